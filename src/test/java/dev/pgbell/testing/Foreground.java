@@ -1,0 +1,28 @@
+package dev.pgbell.testing;
+
+/** For the programs that Maven starts and a person ends. */
+public final class Foreground {
+  private Foreground() {}
+
+  /** Maven does not pass a SIGTERM on, so this JVM exits, and cleans up, when Maven has gone. */
+  public static void exitWithParent() {
+    ProcessHandle.current()
+        .parent()
+        .ifPresent(
+            parent -> {
+              Thread watcher =
+                  new Thread(
+                      () -> {
+                        parent.onExit().join();
+                        System.exit(1);
+                      },
+                      "parent-watcher");
+              watcher.setDaemon(true);
+              watcher.start();
+            });
+  }
+
+  public static void stayUp() throws InterruptedException {
+    Thread.currentThread().join();
+  }
+}

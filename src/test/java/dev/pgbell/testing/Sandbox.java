@@ -1,0 +1,123 @@
+package dev.pgbell.testing;
+
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * What one test owns: a database, a prefix for index names, and a folder. Closing it ends the
+ * commands and proxies started in it, and removes the rest.
+ *
+ * <pre>
+ * &#64;AutoClose final Sandbox sandbox = Sandbox.create();
+ * final Cli pgbell = new JarCli(sandbox);
+ * </pre>
+ */
+public final class Sandbox implements AutoCloseable {
+  private final Resources resources = new Resources();
+  private final Path folder = Scratch.newFolder("sandbox");
+  private final Database database;
+  private final Search search;
+  private PostgresAddress gatewayPostgres;
+  private URI gatewaySearch;
+
+  private Sandbox(Servers servers, String name, String prefix) {
+    resources.add(() -> Scratch.delete(folder));
+    database = resources.add(new Database(servers.postgres(), name));
+    search = new Search(servers.search(), prefix);
+    resources.add(() -> search.indices().forEach(search::deleteIndex));
+    gatewayPostgres = database.address();
+    gatewaySearch = servers.search();
+  }
+
+  /** On the servers that all tests share. */
+  public static Sandbox create() {
+    return on(Servers.shared());
+  }
+
+  public static Sandbox on(Servers servers) {
+    return on(servers, "test");
+  }
+
+  /** The database's name and the prefix both start with the purpose. */
+  public static Sandbox on(Servers servers, String purpose) {
+    String name = purpose + "_" + UUID.randomUUID().toString().substring(0, 8);
+    return new Sandbox(servers, name, name + "_");
+  }
+
+  public Database db() {
+    return database;
+  }
+
+  public Search search() {
+    return search;
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  /**
+   * Writes {@code pgbell.yml}: the connection sections, then this text. The file so far ends inside
+   * {@code elasticsearch:}, so leading lines that are indented by two spaces add to that section.
+   */
+  public Path configure(String yaml) {
+    String connections =
+        """
+        postgres:
+          url: %s
+        elasticsearch:
+          url: %s
+          prefix: %s
+        """
+            .formatted(gatewayPostgres.url(), gatewaySearch, search.prefix());
+    return write("pgbell.yml", connections + yaml);
+  }
+
+  /** Writes any file in the folder. */
+  public Path write(String name, String content) {
+    return Unchecked.get(() -> Files.writeString(folder.resolve(name), content));
+  }
+
+  /** Configurations written from now on enter the database as this role. */
+  public void connectAs(PostgresAddress role) {
+    gatewayPostgres = gatewayPostgres.as(role.user(), role.password());
+  }
+
+  /** Configurations written from now on go through the proxy. The test's own SQL does not. */
+  public TcpProxy proxyPostgres() {
+    TcpProxy proxy = own(new TcpProxy(gatewayPostgres.host(), gatewayPostgres.port()));
+    gatewayPostgres = gatewayPostgres.through(proxy);
+    return proxy;
+  }
+
+  /** Configurations written from now on go through the proxy. {@link #search} does not. */
+  public HttpProxy proxySearch() {
+    HttpProxy proxy = own(new HttpProxy(gatewaySearch));
+    gatewaySearch = proxy.url();
+    return proxy;
+  }
+
+  /** As {@link #proxySearch}, for faults of the network rather than of one request. */
+  public TcpProxy proxySearchConnections() {
+    TcpProxy proxy = own(new TcpProxy(gatewaySearch.getHost(), gatewaySearch.getPort()));
+    gatewaySearch = URI.create("http://127.0.0.1:" + proxy.port());
+    return proxy;
+  }
+
+  /** Closes the resource with the sandbox, before anything that is older. */
+  public <T extends AutoCloseable> T own(T resource) {
+    return resources.add(resource);
+  }
+
+  Optional<Path> configuration() {
+    return Optional.of(folder.resolve("pgbell.yml")).filter(Files::exists);
+  }
+
+  @Override
+  public void close() {
+    resources.close();
+  }
+}
