@@ -4,8 +4,14 @@ package dev.pgbell.testing;
 public final class Foreground {
   private Foreground() {}
 
+  /** Call it first: the harness's log is for tests, and would drown what the program prints. */
+  public static void enter() {
+    System.setProperty("log.level", Options.find("log.level").orElse("WARN"));
+    exitWithParent();
+  }
+
   /** Maven does not pass a SIGTERM on, so this JVM exits, and cleans up, when Maven has gone. */
-  public static void exitWithParent() {
+  private static void exitWithParent() {
     ProcessHandle.current()
         .parent()
         .ifPresent(

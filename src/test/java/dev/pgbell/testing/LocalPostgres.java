@@ -15,8 +15,10 @@ public final class LocalPostgres implements AutoCloseable {
   public static final Map<String, String> DURABLE =
       Map.of("fsync", "on", "synchronous_commit", "on");
 
-  /** The library unpacks once for each JVM, so the binaries must outlive the first server. */
-  private static final Path BINARIES = Scratch.newFolder("postgres-binaries");
+  static {
+    // The library unpacks once for each JVM, so the binaries must outlive the first server.
+    System.setProperty("ot.epg.working-dir", Scratch.newFolder("postgres-binaries").toString());
+  }
 
   private final Path folder = Scratch.newFolder("postgres");
   private final Path data = folder.resolve("data");
@@ -52,7 +54,6 @@ public final class LocalPostgres implements AutoCloseable {
     stop();
     EmbeddedPostgres.Builder builder =
         EmbeddedPostgres.builder()
-            .setOverrideWorkingDirectory(BINARIES.toFile())
             .setDataDirectory(data)
             .setCleanDataDirectory(false)
             .setRegisterShutdownHook(false)

@@ -78,7 +78,12 @@ public final class LocalSearch implements AutoCloseable {
   /** {@code kill -9} of the server and its launcher. */
   public synchronized void kill() {
     if (running != null) {
+      List<ProcessHandle> family = Processes.family(running.toHandle());
       Processes.killFamily(running.toHandle());
+      for (ProcessHandle killed : family) {
+        // Elasticsearch attaches an agent to itself, through a socket whose place is fixed.
+        Scratch.delete(Path.of("/tmp", ".java_pid" + killed.pid()));
+      }
       running = null;
     }
   }
@@ -123,7 +128,7 @@ public final class LocalSearch implements AutoCloseable {
     environment.put(prefix + "JAVA_HOME", java.toString());
     environment.put(prefix + "JAVA_OPTS", jvmOptions + " -XX:-AlwaysPreTouch");
     environment.put(prefix + "TMPDIR", temp.toString());
-    // Each of the launcher's JVMs would otherwise leave a statistics folder in /tmp.
-    environment.put("JDK_JAVA_OPTIONS", "-XX:-UsePerfData");
+    // Each of the launcher's JVMs would otherwise leave files in /tmp.
+    environment.put("JDK_JAVA_OPTIONS", "-XX:-UsePerfData -Djava.io.tmpdir=" + temp);
   }
 }

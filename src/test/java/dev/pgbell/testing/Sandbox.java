@@ -47,6 +47,11 @@ public final class Sandbox implements AutoCloseable {
     return new Sandbox(servers, name, name + "_");
   }
 
+  /** On a new pair of servers, where index names need no prefix. */
+  public static Sandbox onPrivateServers(String databaseName) {
+    return new Sandbox(Servers.startPrivate(), databaseName, "");
+  }
+
   public Database db() {
     return database;
   }
@@ -70,10 +75,10 @@ public final class Sandbox implements AutoCloseable {
           url: %s
         elasticsearch:
           url: %s
-          prefix: %s
         """
-            .formatted(gatewayPostgres.url(), gatewaySearch, search.prefix());
-    return write("pgbell.yml", connections + yaml);
+            .formatted(gatewayPostgres.url(), gatewaySearch);
+    String prefix = search.prefix().isEmpty() ? "" : "  prefix: " + search.prefix() + "\n";
+    return write("pgbell.yml", connections + prefix + yaml);
   }
 
   /** Writes any file in the folder. */

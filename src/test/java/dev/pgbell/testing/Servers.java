@@ -34,6 +34,13 @@ public record Servers(PostgresAddress postgres, URI search) {
     return new Servers(postgres, search.join());
   }
 
+  /** Starts a pair that nobody else uses, whatever servers the options name. */
+  static Servers startPrivate() {
+    CompletableFuture<URI> search =
+        CompletableFuture.supplyAsync(() -> startSearch(LocalSearch.QUICK_START));
+    return new Servers(startPostgres(Map.of()), search.join());
+  }
+
   public Servers with(LocalPostgres own) {
     return new Servers(own.superuser(), search);
   }

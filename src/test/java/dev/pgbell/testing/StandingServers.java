@@ -9,7 +9,7 @@ public final class StandingServers {
   private StandingServers() {}
 
   public static void main(String[] args) throws IOException, InterruptedException {
-    Foreground.exitWithParent();
+    Foreground.enter();
     Servers servers = Servers.shared();
     String exports =
         """
