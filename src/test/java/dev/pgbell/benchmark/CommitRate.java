@@ -1,0 +1,76 @@
+package dev.pgbell.benchmark;
+
+import dev.pgbell.testing.Session;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+
+/** Single-row commits that take 1 ms, as on a cloud disk, where NOTIFY's lock hurts most. */
+final class CommitRate implements Measurement {
+  private static final int CLIENTS = 32;
+  private static final Duration ROUND = Duration.ofSeconds(4);
+
+  static final String ALWAYS_NOTIFY =
+      """
+      CREATE SCHEMA naive;
+      CREATE TABLE naive.staging (id bigserial PRIMARY KEY, product_id bigint NOT NULL);
+      CREATE FUNCTION naive.stage() RETURNS trigger LANGUAGE plpgsql AS $$
+      BEGIN
+        INSERT INTO naive.staging (product_id) VALUES (NEW.id);
+        PERFORM pg_notify('naive', 'products');
+        RETURN NULL;
+      END $$;
+      CREATE TRIGGER naive AFTER UPDATE ON product FOR EACH ROW EXECUTE FUNCTION naive.stage();
+      """;
+
+  @Override
+  public String measure(Rig rig) {
+    // For the whole database, so that the gateway's commits are as slow as the writers'.
+    String alter = "ALTER DATABASE " + rig.db().address().database();
+    rig.superuser()
+        .execute(alter + " SET commit_delay = 1000; " + alter + " SET commit_siblings = 0");
+    double plain = commitsPerSecond(rig);
+
+    rig.db().execute(ALWAYS_NOTIFY);
+    double notifying = commitsPerSecond(rig);
+    rig.db().execute("DROP SCHEMA naive CASCADE");
+
+    rig.installAndLoad(Workload.FLAT);
+    rig.startGateway();
+    double live = commitsPerSecond(rig);
+    double behind = Samples.seconds(rig::awaitDelivery);
+    rig.superuser().execute(alter + " RESET ALL");
+    return "%,.0f commits/s with the gateway live (caught up %.1f s later), %,.0f always notifying: %.1fx; %,.0f with no trigger"
+        .formatted(live, behind, notifying, live / notifying, plain);
+  }
+
+  static double commitsPerSecond(Rig rig) {
+    Samples rates = new Samples();
+    for (int i = 0; i < rig.repeats(); i++) {
+      List<Callable<Double>> clients =
+          Collections.nCopies(CLIENTS, client(rig, new CyclicBarrier(CLIENTS)));
+      rates.add(Parallel.run(CLIENTS, clients).stream().mapToDouble(Double::doubleValue).sum());
+    }
+    return rates.median();
+  }
+
+  /** All connect first, so that no client is timed while it has the server to itself. */
+  private static Callable<Double> client(Rig rig, CyclicBarrier connected) {
+    return () -> {
+      try (Session session = rig.db().address().connect()) {
+        connected.await(1, TimeUnit.MINUTES);
+        long start = System.nanoTime();
+        long commits = 0;
+        while (System.nanoTime() - start < ROUND.toNanos()) {
+          int id = 1 + ThreadLocalRandom.current().nextInt(rig.products());
+          commits += session.execute("UPDATE product SET views = views + 1 WHERE id = ?", id);
+        }
+        return commits * 1e9 / (System.nanoTime() - start);
+      }
+    };
+  }
+}
