@@ -399,9 +399,6 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.11.0</version>
-        <configuration>
-          <outputDirectory>${project.build.directory}/servers</outputDirectory>
-        </configuration>
         <executions>
           <execution>
             <id>search-server</id>
@@ -410,6 +407,7 @@
               <goal>copy</goal>
             </goals>
             <configuration>
+              <outputDirectory>${project.build.directory}/servers</outputDirectory>
               <artifactItems>
                 <artifactItem>
                   <groupId>org.${search.product}.distribution.integ-test-zip</groupId>
@@ -427,6 +425,7 @@
               <goal>copy</goal>
             </goals>
             <configuration>
+              <outputDirectory>${project.build.directory}/servers</outputDirectory>
               <artifactItems>
                 <artifactItem>
                   <groupId>org.opensearch.distribution.integ-test-zip</groupId>
