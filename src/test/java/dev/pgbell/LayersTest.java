@@ -22,8 +22,9 @@ class LayersTest {
           List.of(List.of(".document..")),
           List.of(List.of(".store..")),
           List.of(List.of(".plan..")),
+          List.of(List.of(".postgres..")),
           List.of(List.of(".config..")),
-          List.of(List.of(".spi..")));
+          List.of(List.of(".spi.."), List.of(".support..")));
 
   @Test
   void aPackageImportsOnlyFromTheRowsBelowIt() {

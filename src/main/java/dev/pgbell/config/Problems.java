@@ -1,0 +1,28 @@
+package dev.pgbell.config;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Collects the problems of independent parts, so that users hear of all of them at once. */
+public final class Problems {
+  private final Set<String> found = new LinkedHashSet<>();
+
+  public void add(InvalidInputException problem) {
+    found.addAll(problem.problems());
+  }
+
+  public void check(Runnable part) {
+    try {
+      part.run();
+    } catch (InvalidInputException e) {
+      add(e);
+    }
+  }
+
+  public void throwIfAny() {
+    if (!found.isEmpty()) {
+      throw new InvalidInputException(List.copyOf(found));
+    }
+  }
+}

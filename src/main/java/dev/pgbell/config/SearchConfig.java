@@ -1,0 +1,96 @@
+package dev.pgbell.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.pgbell.support.Lists;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to reach Elasticsearch or OpenSearch.
+ *
+ * @param nodes their URLs, without credentials
+ * @param authorization the value of the {@code Authorization} header
+ * @param prefix goes before every index name
+ */
+public record SearchConfig(
+    List<URI> nodes, @Nullable String authorization, @Nullable Path caFile, String prefix) {
+  private static final Pattern URL =
+      Pattern.compile(
+          "(?i)(https?://)(?:([^/]*)@)?((?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?(?:/[\\w.~-]+)*)/?");
+
+  static SearchConfig read(Value value) {
+    Section section =
+        value.section(
+            "url",
+            "user",
+            "user_file",
+            "password",
+            "password_file",
+            "api_key",
+            "api_key_file",
+            "ca_file",
+            "prefix");
+    List<URI> nodes = new ArrayList<>();
+    Map<String, String> credentials = new HashMap<>();
+    for (Text url : Lists.map(section.require("url").items(), Value::text)) {
+      Matcher parts = URL.matcher(url.value().strip());
+      if (!parts.matches()) {
+        throw url.problem(
+            "The Elasticsearch URL is not of the form http://host:9200 or https://host:9200. In a password, write / as %2F.");
+      }
+      nodes.add(URI.create(parts.group(1).toLowerCase(Locale.ROOT) + parts.group(3)));
+      credentials.putAll(Urls.credentials(parts.group(2), url));
+    }
+    if (nodes.isEmpty()) {
+      throw section.require("url").problem("The list of Elasticsearch URLs is empty. Name a node.");
+    }
+    section.secret("user").ifPresent(user -> credentials.put("user", user));
+    section.secret("password").ifPresent(password -> credentials.put("password", password));
+    String prefix = section.get("prefix").flatMap(Value::unlessBlank).orElse("");
+    if (!prefix.isEmpty()) {
+      IndexConfig.checkName(new Text(prefix, section.require("prefix").place()));
+    }
+    return new SearchConfig(
+        List.copyOf(nodes),
+        authorization(section, credentials),
+        section.get("ca_file").map(Value::path).orElse(null),
+        prefix);
+  }
+
+  private static @Nullable String authorization(Section section, Map<String, String> credentials) {
+    String apiKey = section.secret("api_key").orElse(null);
+    if (apiKey != null) {
+      if (!credentials.isEmpty() || !apiKey.matches("\\p{Graph}+")) {
+        throw section
+            .place()
+            .problem(
+                "Give Elasticsearch either an encoded API key on one line, or a user and a password.");
+      }
+      return "ApiKey " + apiKey;
+    }
+    if (credentials.size() == 1) {
+      throw section.place().problem("Elasticsearch needs both a user and a password, or neither.");
+    }
+    String pair = credentials.get("user") + ":" + credentials.get("password");
+    return credentials.isEmpty()
+        ? null
+        : "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
+  }
+
+  /** Where the cluster is, with no secret in it. */
+  @Override
+  public String toString() {
+    return nodes.stream().map(URI::toString).collect(joining(", "));
+  }
+}

@@ -1,0 +1,66 @@
+package dev.pgbell.config;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** Parses a file into nodes, which keep their lines and leave {@code on} and {@code no} as text. */
+final class YamlFile {
+  private static final int MAX_CHARACTERS = 3_000_000;
+  private static final int MAX_DEPTH = 100;
+  private static final int MAX_ALIASES = 1000;
+
+  private YamlFile() {}
+
+  static Value read(Path file, Map<String, String> environment) {
+    LoaderOptions options = new LoaderOptions();
+    options.setCodePointLimit(MAX_CHARACTERS);
+    options.setNestingDepthLimit(MAX_DEPTH);
+    options.setMaxAliasesForCollections(MAX_ALIASES);
+    try (InputStream bytes = Files.newInputStream(file)) {
+      Node top = new Yaml(options).compose(new UnicodeReader(bytes));
+      if (top == null) {
+        throw new InvalidInputException(
+            file + " is empty. `pgbell init TABLE` prints one to start from.");
+      }
+      return new Value(
+          "the file", top, 0, new Value.Origin(file, environment, new AtomicInteger()));
+    } catch (NoSuchFileException e) {
+      throw new InvalidInputException(
+          file
+              + " does not exist. Name the configuration with -c FILE, or create it with `pgbell init TABLE`.");
+    } catch (MarkedYAMLException e) {
+      // The parser's own message quotes the line, which may hold a password.
+      throw new Place(file.toString(), e.getProblemMark().getLine() + 1)
+          .problem(explain(e.getProblem()));
+    } catch (IOException | YAMLException e) {
+      if (e instanceof ReaderException || e.getCause() instanceof CharacterCodingException) {
+        throw new InvalidInputException(
+            file + " is not UTF-8 text, or holds a control character. Save it as UTF-8.");
+      }
+      String reason = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
+      throw new InvalidInputException(file + " cannot be read: " + reason);
+    }
+  }
+
+  private static String explain(String problem) {
+    return problem.contains("TAB")
+        ? "YAML does not allow a tab here. Use spaces."
+        : "This is not valid YAML: "
+            + problem
+            + ". Check the indentation, and put quotes around a value that holds \": \" or starts with a symbol.";
+  }
+}

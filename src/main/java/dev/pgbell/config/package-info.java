@@ -1,0 +1,5 @@
+/** Turns the YAML file into validated records. */
+@NullMarked
+package dev.pgbell.config;
+
+import org.jspecify.annotations.NullMarked;

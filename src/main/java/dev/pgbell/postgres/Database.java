@@ -1,0 +1,144 @@
+package dev.pgbell.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool;
+import dev.pgbell.config.PostgresConfig;
+import java.net.URLEncoder;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Properties;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
+
+/** The connection pool. Nothing outlives a transaction, so a transaction pooler may sit between. */
+public final class Database implements AutoCloseable {
+  private static final int MAX_CONNECTIONS = 20;
+
+  /**
+   * Documents must not depend on anyone's settings. A hidden row must raise an error, since it
+   * would otherwise be deleted. Locks are given up before the application's deadlock check would
+   * pick a victim, and a frozen gateway loses what it has claimed.
+   */
+  private static final String SETTINGS =
+      """
+      SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+      SELECT set_config(name, value, true) FROM (VALUES
+        ('TimeZone', 'UTC'), ('DateStyle', 'ISO, MDY'), ('IntervalStyle', 'postgres'),
+        ('extra_float_digits', '3'), ('bytea_output', 'hex'), ('lc_monetary', 'C'),
+        ('lc_numeric', 'C'), ('lc_time', 'C'), ('row_security', 'off'), ('jit', 'off'),
+        ('max_parallel_workers_per_gather', '0'), ('lock_timeout', '500ms'),
+        ('statement_timeout', '0'), ('idle_in_transaction_session_timeout', '2min')
+      ) setting (name, value)""";
+
+  private final PostgresConfig config;
+  private @Nullable HikariDataSource pool;
+
+  public Database(PostgresConfig config) {
+    this.config = config;
+  }
+
+  public PostgresConfig config() {
+    return config;
+  }
+
+  /** A session in which each statement commits by itself. */
+  public Session connect() {
+    try {
+      return new Session(dataSource().getConnection());
+    } catch (SQLException e) {
+      throw DatabaseException.connecting(config, e);
+    }
+  }
+
+  /** A session with an open transaction. */
+  public Session begin() {
+    Session session = connect();
+    try {
+      session.begin(SETTINGS);
+      return session;
+    } catch (DatabaseException e) {
+      try (session) {
+        throw e;
+      }
+    }
+  }
+
+  /** Runs fixed statements that each commit by themselves. */
+  public <T> T ask(Function<Session, T> work) {
+    try (Session session = connect()) {
+      return work.apply(session);
+    }
+  }
+
+  /** Runs the work in one transaction, and commits it. */
+  public <T> T transaction(Function<Session, T> work) {
+    try (Session session = begin()) {
+      T result = work.apply(session);
+      session.commit();
+      return result;
+    }
+  }
+
+  /** Runs the work in one transaction, and commits it. */
+  public void change(Consumer<Session> work) {
+    try (Session session = begin()) {
+      work.accept(session);
+      session.commit();
+    }
+  }
+
+  /** Opens the pool on first use, so that a wrong password is an error at once, not a time-out. */
+  public synchronized DataSource dataSource() {
+    if (pool == null) {
+      try {
+        pool = new HikariDataSource(poolSettings());
+      } catch (HikariPool.PoolInitializationException e) {
+        throw DatabaseException.connecting(
+            config, e.getCause() instanceof SQLException cause ? cause : new SQLException(e));
+      }
+    }
+    return pool;
+  }
+
+  private HikariConfig poolSettings() {
+    Properties driver = new Properties();
+    driver.setProperty("ApplicationName", "pgbell");
+    driver.setProperty("socketTimeout", "60");
+    driver.setProperty("loginTimeout", "10");
+    driver.setProperty("tcpKeepAlive", "true");
+    driver.putAll(config.properties());
+    // Named statements would outlive the transaction, and documents are read as text.
+    driver.setProperty("prepareThreshold", "0");
+    if (config.hosts().size() > 1) {
+      driver.setProperty("targetServerType", "primary");
+    }
+    HikariConfig settings = new HikariConfig();
+    settings.setPoolName("pgbell");
+    settings.setDriverClassName(Driver.class.getName());
+    settings.setJdbcUrl(
+        "jdbc:postgresql://"
+            + String.join(",", config.hosts())
+            + "/"
+            + URLEncoder.encode(config.database(), UTF_8));
+    settings.setDataSourceProperties(driver);
+    settings.setMaximumPoolSize(MAX_CONNECTIONS);
+    settings.setMinimumIdle(1);
+    settings.setIdleTimeout(Duration.ofMinutes(1).toMillis());
+    settings.setConnectionTimeout(Duration.ofSeconds(5).toMillis());
+    settings.setValidationTimeout(Duration.ofSeconds(2).toMillis());
+    return settings;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (pool != null) {
+      pool.close();
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package dev.pgbell.spi;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * A place that keeps documents. Every method may be called from several threads, and throws {@link
+ * SinkException} when the sink fails as a whole.
+ */
+public interface Sink extends AutoCloseable {
+  /** The longest id that a sink must take, in UTF-8 bytes. */
+  int MAX_ID_BYTES = 512;
+
+  /** What users call this generation in the sink. */
+  String nameOf(Destination destination);
+
+  /** Says what would stop this layout from being created and written to. Changes nothing. */
+  List<String> check(Destination destination, Layout layout);
+
+  Inventory inventory(String index, String owner);
+
+  /** Creates an empty generation, tuned for loading, and returns its identity. */
+  String create(Destination destination, Layout layout);
+
+  /** Undoes the tuning for loading. Returns false until the generation is fit to be searched. */
+  boolean finishLoading(Destination destination, Layout layout);
+
+  /** Makes a loaded generation as small and quick to search as it can be. */
+  void compact(Destination destination) throws InterruptedException;
+
+  /** Points the index name at this generation alone, in one step, whatever held it before. */
+  void serve(Destination destination);
+
+  void drop(Destination destination);
+
+  /**
+   * Applies the writes in order, each unless a higher version is stored or was lately deleted.
+   * Never creates the generation.
+   *
+   * @return one outcome for each write
+   */
+  List<Outcome> write(Destination destination, List<Write> writes);
+
+  /** The latest state of those of the addresses that hold a document. */
+  Map<Address, StoredDocument> fetch(Destination destination, List<Address> addresses);
+
+  /** Makes every applied write visible to searches, {@link #count} and {@link #scan}. */
+  void refresh(Destination destination);
+
+  long count(Destination destination);
+
+  /** Passes on every address, a page at a time. Each of {@code slices} calls gets its own share. */
+  void scan(Destination destination, int slice, int slices, Consumer<List<Address>> pages);
+
+  /** Where documents with these ids are, whatever their routing. */
+  List<Address> locate(Destination destination, List<String> ids);
+
+  @Override
+  void close();
+}

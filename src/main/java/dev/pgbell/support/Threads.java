@@ -1,0 +1,58 @@
+package dev.pgbell.support;
+
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Named daemon threads, and their orderly end. */
+public final class Threads {
+  private static final Duration GRACE = Duration.ofSeconds(20);
+
+  private Threads() {}
+
+  /** A pool whose threads end when they have been idle for a while. */
+  public static ExecutorService pool(String name, int size) {
+    AtomicInteger count = new AtomicInteger();
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            size,
+            size,
+            1,
+            TimeUnit.MINUTES,
+            new LinkedBlockingQueue<>(),
+            task -> {
+              Thread thread = new Thread(task, "pgbell-" + name + "-" + count.incrementAndGet());
+              thread.setDaemon(true);
+              return thread;
+            });
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
+
+  /** Lets running tasks finish, and interrupts those that take too long. */
+  public static void finish(ExecutorService pool) {
+    // Callers are often closing because they were interrupted, and must wait all the same.
+    boolean interrupted = Thread.interrupted();
+    pool.shutdown();
+    try {
+      if (!pool.awaitTermination(GRACE.toMillis(), TimeUnit.MILLISECONDS)) {
+        pool.shutdownNow();
+      }
+    } catch (InterruptedException e) {
+      pool.shutdownNow();
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Interrupts running tasks, and waits for them to end. */
+  public static void interrupt(ExecutorService pool) {
+    pool.shutdownNow();
+    finish(pool);
+  }
+}
