@@ -24,7 +24,14 @@ import org.jspecify.annotations.Nullable;
  * @param prefix goes before every index name
  */
 public record SearchConfig(
-    List<URI> nodes, @Nullable String authorization, @Nullable Path caFile, String prefix) {
+    List<URI> nodes,
+    @Nullable String authorization,
+    @Nullable Path caFile,
+    String prefix,
+    @Nullable Aws aws) {
+  /** The scope that requests are signed for, on Amazon OpenSearch Service. */
+  public record Aws(String region, String service) {}
+
   private static final Pattern URL =
       Pattern.compile(
           "(?i)(https?://)(?:([^/]*)@)?((?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?(?:/[\\w.~-]+)*)/?");
@@ -40,6 +47,7 @@ public record SearchConfig(
             "api_key",
             "api_key_file",
             "ca_file",
+            "aws",
             "prefix");
     List<URI> nodes = new ArrayList<>();
     Map<String, String> credentials = new HashMap<>();
@@ -61,11 +69,34 @@ public record SearchConfig(
     if (!prefix.isEmpty()) {
       IndexConfig.checkName(new Text(prefix, section.require("prefix").place()));
     }
+    String authorization = authorization(section, credentials);
+    if (authorization != null && section.get("aws").isPresent()) {
+      throw section
+          .require("aws")
+          .problem("\"aws\" signs requests in place of a user or an API key. Keep one.");
+    }
     return new SearchConfig(
         List.copyOf(nodes),
-        authorization(section, credentials),
+        authorization,
         section.get("ca_file").map(Value::path).orElse(null),
-        prefix);
+        prefix,
+        section.get("aws").map(SearchConfig::aws).orElse(null));
+  }
+
+  private static Aws aws(Value value) {
+    Section section = value.section("region", "service");
+    return new Aws(
+        awsName(section.require("region")),
+        section.get("service").map(SearchConfig::awsName).orElse("es"));
+  }
+
+  private static String awsName(Value value) {
+    String name = value.text().value();
+    if (!name.matches("[a-z0-9-]+")) {
+      throw value.problem(
+          "Under \"aws\", write the region like eu-west-1 and the service like es.");
+    }
+    return name;
   }
 
   private static @Nullable String authorization(Section section, Map<String, String> credentials) {

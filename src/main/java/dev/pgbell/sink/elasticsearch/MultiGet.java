@@ -1,0 +1,99 @@
+package dev.pgbell.sink.elasticsearch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgbell.spi.Address;
+import dev.pgbell.spi.SinkException;
+import dev.pgbell.spi.StoredDocument;
+import dev.pgbell.support.Json;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads documents by address, as they are now and whether or not the index was refreshed. */
+final class MultiGet {
+  private record Found(String routing, StoredDocument document) {}
+
+  private MultiGet() {}
+
+  static Map<Address, StoredDocument> fetch(
+      Cluster cluster, String index, List<Address> addresses) {
+    List<Address> valid =
+        addresses.stream().filter(address -> Addresses.isValidId(address.id())).toList();
+    if (valid.isEmpty()) {
+      return Map.of();
+    }
+    // With a filter_path the server would parse each source and write it anew, losing digits.
+    Reply reply = cluster.send(Call.of("POST", "/" + index + "/_mget", body(valid)));
+    List<Optional<Found>> found =
+        reply.items("docs", valid.size(), parser -> read(parser, reply.body()));
+    Map<Address, StoredDocument> documents = new HashMap<>();
+    for (int i = 0; i < valid.size(); i++) {
+      Address address = valid.get(i);
+      // A shard hands over the document with that id, whichever routing value led it there.
+      found
+          .get(i)
+          .filter(hit -> hit.routing().equals(Addresses.routingOf(address)))
+          .ifPresent(hit -> documents.put(address, hit.document()));
+    }
+    return documents;
+  }
+
+  private static byte[] body(List<Address> addresses) {
+    StringBuilder json = new StringBuilder("{\"docs\":[");
+    for (Address address : addresses) {
+      Addresses.append(address, json.append('{'));
+      json.append("},");
+    }
+    json.setLength(json.length() - 1);
+    return json.append("]}").toString().getBytes(UTF_8);
+  }
+
+  private static Optional<Found> read(JsonParser parser, byte[] reply) throws IOException {
+    boolean found = false;
+    long version = 0;
+    String routing = "";
+    byte[] source = null;
+    for (String name; (name = parser.nextFieldName()) != null; ) {
+      parser.nextToken();
+      switch (name) {
+        case "found" -> found = parser.getBooleanValue();
+        case "_version" -> version = parser.getLongValue();
+        case "_routing" -> routing = parser.getText();
+        case "_source" -> source = rawObject(parser, reply);
+        case "error" -> throw failure(Json.MAPPER.readTree(parser));
+        default -> parser.skipChildren();
+      }
+    }
+    if (!found) {
+      return Optional.empty();
+    }
+    if (source == null) {
+      throw Failures.refused(
+          "The index keeps no _source, so it cannot be compared. Enable _source in the index template, and rebuild.");
+    }
+    return Optional.of(new Found(routing, new StoredDocument(version, source)));
+  }
+
+  private static byte[] rawObject(JsonParser parser, byte[] reply) throws IOException {
+    int start = (int) parser.currentTokenLocation().getByteOffset();
+    parser.skipChildren();
+    return Arrays.copyOfRange(reply, start, (int) parser.currentLocation().getByteOffset());
+  }
+
+  /** These errors come without a status. */
+  private static SinkException failure(JsonNode error) {
+    int status =
+        switch (error.path("type").asText()) {
+          case "security_exception" -> 403;
+          case "routing_missing_exception" -> 400;
+          default -> 503;
+        };
+    return Failures.of(new ServerError(status, error));
+  }
+}

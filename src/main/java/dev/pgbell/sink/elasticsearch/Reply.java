@@ -1,0 +1,98 @@
+package dev.pgbell.sink.elasticsearch;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.pgbell.support.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An answer of any status. */
+@SuppressWarnings("ArrayRecordComponent") // The bytes pass through uncopied.
+record Reply(int status, byte[] body) {
+  /** A reply wraps documents that may themselves be as deep as a parser allows. */
+  private static final JsonFactory ANY_DEPTH =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              Json.MAPPER
+                  .getFactory()
+                  .streamReadConstraints()
+                  .rebuild()
+                  .maxNestingDepth(Integer.MAX_VALUE)
+                  .build())
+          .build();
+
+  /** Reads one object of a list, from its opening brace to its closing one. */
+  interface ItemReader<T extends @Nullable Object> {
+    T read(JsonParser parser) throws IOException;
+  }
+
+  boolean isOk() {
+    return status / 100 == 2;
+  }
+
+  /** The body of a success. Any other status is thrown. */
+  JsonNode json() {
+    requireOk();
+    JsonNode json = parsed();
+    if (!json.isObject()) {
+      throw Failures.notASearchServer(null);
+    }
+    return json;
+  }
+
+  /** For work on every copy of a shard. An unassigned replica neither succeeds nor fails. */
+  void requireNoFailedShard() {
+    JsonNode shards = json().path("_shards");
+    if (shards.path("failed").asInt() > 0 || shards.path("successful").asInt() == 0) {
+      throw Failures.partial();
+    }
+  }
+
+  /** Streams through the list under a top-level field, which must have {@code expected} items. */
+  <T extends @Nullable Object> List<T> items(String field, int expected, ItemReader<T> reader) {
+    requireOk();
+    List<T> items = new ArrayList<>(expected);
+    try (JsonParser parser = ANY_DEPTH.createParser(body)) {
+      parser.nextToken();
+      for (String name; (name = parser.nextFieldName()) != null; ) {
+        if (parser.nextToken() == JsonToken.START_ARRAY && name.equals(field)) {
+          while (parser.nextToken() == JsonToken.START_OBJECT) {
+            items.add(reader.read(parser));
+          }
+        } else {
+          parser.skipChildren();
+        }
+      }
+    } catch (IOException e) {
+      throw Failures.notASearchServer(e);
+    }
+    if (items.size() != expected) {
+      throw Failures.notASearchServer(null);
+    }
+    return items;
+  }
+
+  ServerError error() {
+    return new ServerError(status, parsed().path("error"));
+  }
+
+  void requireOk() {
+    if (!isOk()) {
+      throw Failures.of(error());
+    }
+  }
+
+  private JsonNode parsed() {
+    try {
+      return Json.parse(body);
+    } catch (UncheckedIOException notJson) {
+      return MissingNode.getInstance();
+    }
+  }
+}
