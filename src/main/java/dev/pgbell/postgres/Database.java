@@ -14,7 +14,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.Driver;
 
 /** The connection pool. Nothing outlives a transaction, so a transaction pooler may sit between. */
 public final class Database implements AutoCloseable {
@@ -120,7 +119,7 @@ public final class Database implements AutoCloseable {
     }
     HikariConfig settings = new HikariConfig();
     settings.setPoolName("pgbell");
-    settings.setDriverClassName(Driver.class.getName());
+    settings.setDriverClassName("org.postgresql.Driver");
     settings.setJdbcUrl(
         "jdbc:postgresql://"
             + String.join(",", config.hosts())
