@@ -87,6 +87,13 @@
       <version>42.7.15</version>
     </dependency>
     <dependency>
+      <!-- The driver's classes carry these annotations, and javac warns when it cannot read them. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
       <version>7.1.0</version>
