@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A whole configuration file. */
 public record Config(
@@ -15,14 +16,24 @@ public record Config(
     Section top = YamlFile.read(file, environment).section("postgres", "elasticsearch", "indexes");
     List<IndexConfig> indexes = new ArrayList<>();
     Problems problems = new Problems();
-    top.require("indexes")
-        .entries()
-        .forEach((name, index) -> problems.check(() -> indexes.add(IndexConfig.read(name, index))));
+    Optional<PostgresConfig> postgres =
+        problems.attempt(() -> PostgresConfig.read(top.require("postgres"), environment));
+    Optional<SearchConfig> search =
+        problems.attempt(() -> SearchConfig.read(top.require("elasticsearch")));
+    problems.check(
+        () ->
+            top.require("indexes")
+                .entries()
+                .forEach(
+                    (name, index) ->
+                        problems.check(() -> indexes.add(IndexConfig.read(name, index)))));
     problems.throwIfAny();
-    return new Config(
-        PostgresConfig.read(top.require("postgres"), environment),
-        SearchConfig.read(top.require("elasticsearch")),
-        List.copyOf(indexes));
+    if (indexes.isEmpty()) {
+      throw top.require("indexes")
+          .problem(
+              "\"indexes\" is empty. Indent an index under it: `pgbell init TABLE` prints one.");
+    }
+    return new Config(postgres.orElseThrow(), search.orElseThrow(), List.copyOf(indexes));
   }
 
   /** The database of a file that may be unfinished, empty or absent, else of the environment. */

@@ -62,11 +62,11 @@ public record IndexConfig(
         name.value(),
         RowsConfig.read(section, 0),
         section.texts("key"),
-        section.text("version"),
+        section.newName("version"),
         section.text("id"),
         section.text("routing"),
         section.text("pipeline"),
-        section.text("indexed_at"),
+        section.newName("indexed_at"),
         section
             .get("verify")
             .map(verify -> verify.section("every").require("every").duration())

@@ -2,7 +2,9 @@ package dev.pgbell.config;
 
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Collects the problems of independent parts, so that users hear of all of them at once. */
 public final class Problems {
@@ -17,6 +19,16 @@ public final class Problems {
       part.run();
     } catch (InvalidInputException e) {
       add(e);
+    }
+  }
+
+  /** What the part makes, or nothing if it has a problem. */
+  public <T> Optional<T> attempt(Supplier<T> part) {
+    try {
+      return Optional.of(part.get());
+    } catch (InvalidInputException e) {
+      add(e);
+      return Optional.empty();
     }
   }
 

@@ -18,7 +18,11 @@ record Section(String name, Place place, Map<String, Value> values) {
   }
 
   @Nullable Text text(String key) {
-    return get(key).map(Value::text).orElse(null);
+    return get(key).map(Value::present).orElse(null);
+  }
+
+  @Nullable Text newName(String key) {
+    return get(key).map(Value::newName).orElse(null);
   }
 
   List<Text> texts(String key) {

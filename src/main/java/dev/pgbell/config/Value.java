@@ -82,6 +82,22 @@ final class Value {
     return new Text(text, place());
   }
 
+  /** As {@link #text}, where a bare {@code null} would be taken for a name or for SQL. */
+  Text present() {
+    if (isNull() && !expanded().isEmpty()) {
+      throw expected("a value. Remove the line to leave it unset, or quote a name that is null");
+    }
+    return text();
+  }
+
+  /** The name of something that pgbell is to add, which users may mistake for a switch. */
+  Text newName() {
+    if (node.getTag().equals(Tag.BOOL)) {
+      throw expected("a name, not a switch. Remove the line to turn it off");
+    }
+    return present();
+  }
+
   /** A file name, relative to the configuration file. */
   Path path() {
     return origin.file().resolveSibling(text().value());
@@ -116,6 +132,9 @@ final class Value {
 
   /** The entries of a map, in the file's order. */
   Map<Text, Value> entries() {
+    if (isNull()) {
+      return Map.of(); // As when every entry is commented out.
+    }
     if (!(node instanceof MappingNode map)) {
       throw expected("\"key: value\" entries");
     }
@@ -180,7 +199,7 @@ final class Value {
           ? jsonObject()
           : Json.MAPPER.createArrayNode().addAll(Lists.map(items(), Value::json));
     }
-    if (node.getTag().equals(Tag.NULL)) {
+    if (isNull()) {
       return JsonNodeFactory.instance.nullNode();
     }
     String text = expanded();
@@ -225,7 +244,11 @@ final class Value {
 
   /** The text of a key that may be left blank, as {@code ${PREFIX:-}} does. */
   Optional<String> unlessBlank() {
-    return Optional.of(expanded()).filter(text -> !text.isBlank());
+    return Optional.of(expanded()).filter(text -> !text.isBlank() && !isNull());
+  }
+
+  private boolean isNull() {
+    return node.getTag().equals(Tag.NULL);
   }
 
   private Value child(String childKey, Node child) {

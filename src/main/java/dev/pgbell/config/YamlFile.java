@@ -57,10 +57,18 @@ final class YamlFile {
   }
 
   private static String explain(String problem) {
-    return problem.contains("TAB")
-        ? "YAML does not allow a tab here. Use spaces."
-        : "This is not valid YAML: "
-            + problem
-            + ". Check the indentation, and put quotes around a value that holds \": \" or starts with a symbol.";
+    if (problem.contains("TAB")) {
+      return "YAML does not allow a tab here. Use spaces.";
+    }
+    if (problem.contains("undefined alias")) {
+      // The alias is not named, since it may be a password that starts with a star.
+      return "A value that starts with * is an alias, and no anchor has this name. Put quotes around the value, or define the anchor above.";
+    }
+    if (problem.contains("another document")) {
+      return "A second YAML document starts here, and pgbell reads one. Remove the \"---\".";
+    }
+    return "This is not valid YAML: "
+        + problem
+        + ". Check the indentation, and put quotes around a value that holds \": \" or starts with a symbol.";
   }
 }
