@@ -28,8 +28,10 @@ import java.util.regex.Pattern;
 public final class Reads {
   private static final Pattern RELATION = Pattern.compile(":rtekind 0 :relid (\\d+)");
   private static final Pattern WHOLE_ROW = Pattern.compile(":varattno 0 :vartype (\\d+)");
-  private static final Pattern FUNCTION = Pattern.compile(":(?:funcid|opfuncid) (\\d+)");
-  private static final Pattern DATE_CONSTANT = Pattern.compile(":consttype (1082|1114|1184) ");
+  private static final Pattern FUNCTION =
+      Pattern.compile(":(?:funcid|opfuncid|aggfnoid|winfnoid) (\\d+)");
+  private static final Pattern DATE_VALUE =
+      Pattern.compile(":(?:consttype|resulttype) (1082|1114|1184) ");
   private static final Pattern RELATIVE_DATE =
       Pattern.compile("(?i)'\\s*(now|today|tomorrow|yesterday)\\b");
   private static final Set<String> UNSTEADY_BUILT_INS =
@@ -80,7 +82,7 @@ public final class Reads {
     }
     anySnippet = true;
     if (RELATIVE_DATE.matcher(snippet.value()).find()
-        && DATE_CONSTANT.matcher(probed.parsed().tree()).find()) {
+        && DATE_VALUE.matcher(probed.parsed().tree()).find()) {
       unsteady.add(new Use(snippet, "a date such as 'now'"));
     }
     note(probed.parsed(), snippet, Lists.map(scope, Relation::oid));
@@ -162,6 +164,16 @@ public final class Reads {
     if (!followed.add("function " + oid)) {
       return;
     }
+    // An aggregate calls itself immutable, whatever the functions that it is made of do.
+    catalog
+        .session()
+        .query(
+            """
+            SELECT step::oid FROM pg_aggregate, unnest(ARRAY[aggtransfn, aggfinalfn]) AS step
+            WHERE aggfnoid = ?::oid""",
+            row -> row.text("step"),
+            oid)
+        .forEach(step -> followFunction(step, reader));
     Optional<Called> found =
         catalog
             .session()

@@ -10,10 +10,12 @@ import dev.pgbell.plan.Embed.Shape;
 import dev.pgbell.plan.Field;
 import dev.pgbell.plan.Join;
 import dev.pgbell.plan.Rows;
+import dev.pgbell.plan.ValueType.Kind;
 import dev.pgbell.plan.catalog.Catalog;
 import dev.pgbell.plan.catalog.Relation;
 import dev.pgbell.plan.compile.Sources.Spot;
 import dev.pgbell.postgres.Sql;
+import dev.pgbell.support.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,6 +25,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles embeds and watches, to any depth. */
 final class Embeds {
+  /**
+   * An aggregate of any other type may depend on its rows' order, as string_agg and a float sum do.
+   */
+  private static final Set<Kind> EXACT =
+      Set.of(
+          Kind.BOOLEAN,
+          Kind.SMALLINT,
+          Kind.INTEGER,
+          Kind.BIGINT,
+          Kind.DATE,
+          Kind.TIMESTAMP,
+          Kind.TIMESTAMPTZ);
+
   private final Catalog catalog;
   private final Sources sources;
   private final Problems problems;
@@ -96,7 +111,10 @@ final class Embeds {
     boolean sorted =
         way.leadsToMany()
             && way.ancestors() == null
-            && (shape != Shape.AGGREGATE || config.limit() != null || !config.orderBy().isEmpty());
+            && (shape != Shape.AGGREGATE
+                || config.limit() != null
+                || !config.orderBy().isEmpty()
+                || !EXACT.contains(fields.get(0).type().kind()));
     boolean keyed =
         !relation.primaryKey().isEmpty()
             && (way.linkSpot() == null || !way.linkSpot().relation().primaryKey().isEmpty());
@@ -188,7 +206,11 @@ final class Embeds {
               : scope.ordering(term));
     }
     spot.relation().primaryKey().forEach(column -> order.add(sortBy(column, spot, alias)));
-    if (way.link() != null && way.linkSpot() != null && !way.link().fields().isEmpty()) {
+    if (way.link() != null
+        && way.linkSpot() != null
+        && !way.linkSpot()
+            .relation()
+            .uniqueOn(Lists.concat(way.linkSpot().staged(), way.join().parent()))) {
       for (String column : way.linkSpot().relation().primaryKey()) {
         order.add(sortBy(column, way.linkSpot(), way.link().alias(spot.relation().table())));
       }

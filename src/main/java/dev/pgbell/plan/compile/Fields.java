@@ -30,7 +30,7 @@ final class Fields {
   private static final Pattern SECRET =
       Pattern.compile(
           "(^|_)(pass(word|wd|phrase|code)s?|pwd|pw|secrets?|token|credentials?|salt|t?otp|ssn|cvv|cvc"
-              + "|(api|private|secret|access|signing|encryption)_?keys?|(credit_?)?card_?number|(recovery|backup)_?codes?)(_|$)|password");
+              + "|(api|private|secret|access|signing|encryption)_?keys?|(credit_?)?card_?number|(recovery|backup)_?codes?)(_|$)|password|(secret|token)$");
 
   private Fields() {}
 

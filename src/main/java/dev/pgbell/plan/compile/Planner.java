@@ -9,11 +9,13 @@ import dev.pgbell.plan.Field;
 import dev.pgbell.plan.IdFormat;
 import dev.pgbell.plan.Plan;
 import dev.pgbell.plan.Rows;
+import dev.pgbell.plan.Source;
 import dev.pgbell.plan.ValueType;
 import dev.pgbell.plan.catalog.Catalog;
 import dev.pgbell.plan.catalog.Reads;
 import dev.pgbell.plan.catalog.Relation;
 import dev.pgbell.plan.compile.Sources.Spot;
+import dev.pgbell.plan.render.KeySql;
 import dev.pgbell.plan.render.Layouts;
 import dev.pgbell.plan.render.ReadSql;
 import dev.pgbell.postgres.DatabaseException;
@@ -22,6 +24,7 @@ import dev.pgbell.support.Lists;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +70,10 @@ public final class Planner {
   private Plan compile() {
     Relation root = catalog.relation(table);
     List<Column> key = key(root);
-    Column routing = routing(root);
+    Column routing =
+        Optional.ofNullable(config.routing())
+            .flatMap(name -> problems.attempt(() -> routing(root, name)))
+            .orElse(null);
     Sources sources = new Sources(reads);
     Spot spot =
         sources.root(root, routing == null ? key : Lists.concat(key, List.of(routing)), table);
@@ -77,6 +83,8 @@ public final class Planner {
     config.watches().forEach(watch -> embeds.watch(watch, spot));
     problems.check(() -> checkNames(rows));
     refuseUnsteady();
+    Optional<IdFormat> idFormat = problems.attempt(() -> idFormat(key));
+    List<Source> followed = sources.finish(problems);
     problems.throwIfAny();
 
     Plan plan =
@@ -84,14 +92,12 @@ public final class Planner {
             config.name(),
             rows,
             key,
-            config.id() == null
-                ? IdFormat.plain(key.size())
-                : IdFormat.template(config.id(), Column.names(key)),
+            idFormat.orElseThrow(),
             routing,
             valueOf(config.version()),
             valueOf(config.pipeline()),
             valueOf(config.indexedAt()),
-            sources.finish(problems),
+            followed,
             reads.anySnippet() ? catalog.searchPath() : List.of(),
             !reads.unsteady().isEmpty(),
             config.mappings(),
@@ -115,13 +121,18 @@ public final class Planner {
         root.primaryKey(), name -> Joins.keyColumn(root, new Text(name, table.place())));
   }
 
-  private @Nullable Column routing(Relation root) {
-    Text routing = config.routing();
-    if (routing != null && root.isView()) {
+  private IdFormat idFormat(List<Column> key) {
+    return config.id() == null
+        ? IdFormat.plain(key.size())
+        : IdFormat.template(config.id(), Column.names(key));
+  }
+
+  private static Column routing(Relation root, Text routing) {
+    if (root.isView()) {
       throw routing.problem(
           "A view has no trigger to tell a row's old routing value, so a document that moved would stay behind. Index the table instead, or remove \"routing\".");
     }
-    return routing == null ? null : Joins.keyColumn(root, routing);
+    return Joins.keyColumn(root, routing);
   }
 
   /** The chosen fields, then the row-version column, which may not have been added yet. */
@@ -186,10 +197,16 @@ public final class Planner {
     }
   }
 
-  /** Has PostgreSQL parse the whole query, which finds joins between types that do not compare. */
+  /** Has PostgreSQL parse every query, which finds keys and joins whose types do not compare. */
   private void tryOut(Plan plan) {
+    KeySql keys = new KeySql(plan);
     try {
-      session.peek(new ReadSql(plan.withoutVersionColumn()).plain("false"), row -> true);
+      session.peek(
+          new ReadSql(plan.withoutVersionColumn()).plain("false AND " + keys.among(List.of())),
+          row -> true);
+      plan.sources()
+          .forEach(
+              source -> session.peek(keys.resolve(source, List.of()) + " LIMIT 0", row -> true));
     } catch (DatabaseException e) {
       throw Reads.refusal(table, e);
     }

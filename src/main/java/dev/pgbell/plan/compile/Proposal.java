@@ -70,7 +70,8 @@ public final class Proposal {
             .name()
             .toLowerCase(Locale.ROOT)
             .replaceAll("[^a-z0-9]+", "_")
-            .replaceAll("^_|_$", "");
+            .replaceAll("^_|_$", "")
+            .replaceFirst("_(?=\\d{6}$)", "-"); // Otherwise it would pass for a generation's name.
     List<String> body = new ArrayList<>(List.of("table: " + scalar(catalog.spelling(root))));
     if (root.primaryKey().isEmpty()) {
       List<String> guess =
@@ -94,7 +95,7 @@ public final class Proposal {
                         + Words.oneLine(left.name())
                         + (Fields.looksSecret(left)
                             ? ", which looks like a secret"
-                            : ", which is not readable text")));
+                            : ", which is binary data or a tsvector")));
     Set<String> taken = new HashSet<>(Lists.map(shown, Attribute::name));
     List<String> embeds = new ArrayList<>(parents(root, List.of(root.oid()), taken));
     List<String> optional = new ArrayList<>();
@@ -250,7 +251,7 @@ public final class Proposal {
 
   /** A JSON string is a YAML string too. */
   private static String scalar(String text) {
-    return text.matches("[\\p{L}_][\\p{L}\\p{N}_.]*")
+    return text.matches("(?!(?i)null$)[\\p{L}_][\\p{L}\\p{N}_.]*")
         ? text
         : Json.write(text.replace("${", "$${"));
   }

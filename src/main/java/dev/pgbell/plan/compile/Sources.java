@@ -89,12 +89,9 @@ final class Sources {
   }
 
   List<Source> finish(Problems problems) {
-    // The root's own trigger leads to one document, so it does not cover a read of its other rows.
+    // The root or an embed follows its own join, and a snippet may read other rows of that table.
     Set<Long> covered =
-        spots.stream()
-            .filter(spot -> !spot.hops().isEmpty())
-            .map(spot -> spot.relation().oid())
-            .collect(toSet());
+        spots.stream().filter(Spot::watchOnly).map(spot -> spot.relation().oid()).collect(toSet());
     reads
         .tables()
         .forEach(

@@ -135,16 +135,35 @@ final class DocumentSql {
   private static String aggregate(Embed embed, Table parent) {
     Field field = embed.rows().fields().get(0);
     String value = Sql.snippet(requireNonNull(field.sql()));
-    String alias = identifier(embed.rows().table().name());
-    // The rows are sorted and cut before they are aggregated.
+    boolean anyOrder = embed.order().isEmpty() && embed.orderIsTotal() && embed.ancestors() == null;
     String query =
-        embed.order().isEmpty() && embed.ancestors() == null
+        anyOrder
             ? select(value, embed, parent, List.of(), "")
-            : lines(
-                "SELECT " + value + " FROM (",
-                indent(select(alias + ".*", embed, parent, List.of(), alias + ".*")),
-                ") AS " + alias);
+            : lines("SELECT " + value, sortedRows(embed, parent));
     return ValueSql.ofExpression(lines("(", indent(query), ")"), field.type());
+  }
+
+  /** A FROM clause with an embed's rows sorted and cut, and each table under its own name. */
+  private static String sortedRows(Embed embed, Table parent) {
+    Table table = embed.rows().table();
+    String own = identifier(table.name());
+    Link link = embed.link();
+    if (link == null) {
+      return lines(
+          "FROM (",
+          indent(select(own + ".*", embed, parent, List.of(), own + ".*")),
+          ") AS " + own);
+    }
+    String linked = identifier(link.alias(table));
+    String both = own + ".*::" + table.sql() + ", " + linked + ".*::" + link.table().sql();
+    return lines(
+        "FROM (",
+        indent(select(both, embed, parent, List.of(), "ROW(" + both + ")")),
+        ") AS pgbell_pair (pgbell_own, pgbell_linked),",
+        "LATERAL (SELECT (pgbell_own).*) AS "
+            + own
+            + ", LATERAL (SELECT (pgbell_linked).*) AS "
+            + linked);
   }
 
   /** Selects from an embed's rows. {@code tiebreak} sorts rows that have no key to sort by. */

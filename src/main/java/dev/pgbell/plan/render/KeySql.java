@@ -16,6 +16,7 @@ import dev.pgbell.postgres.Sql;
 import dev.pgbell.support.Lists;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -141,12 +142,20 @@ public final class KeySql {
         + " AS (("
         + values
         + ") UNION SELECT "
-        + cast(columnsOf("below", step.child()), step.child())
+        + String.join(", ", Lists.map(step.child(), KeySql::belowAsStaged))
         + " FROM "
         + table.sql()
         + " AS below JOIN down ON "
         + equal(columnsOf("below", step.parent()), numbered("down.c", step.child()))
         + ") SELECT * FROM down";
+  }
+
+  /** Both halves of a recursive query must agree on the collation as well as the type. */
+  private static String belowAsStaged(Column column) {
+    return Sql.qualified("below", column.name())
+        + "::"
+        + column.type()
+        + (Set.of("text", "bpchar").contains(column.type()) ? " COLLATE \"default\"" : "");
   }
 
   private String asKeys(String query) {

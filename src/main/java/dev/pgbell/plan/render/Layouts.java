@@ -140,7 +140,8 @@ public final class Layouts {
       JsonNode current = properties.path(name);
       boolean isJson = current.path("type").asText().equals("flattened");
       if (current.get("properties") instanceof ObjectNode inner
-          && mapping instanceof ObjectNode outer) {
+          && mapping instanceof ObjectNode outer
+          && Set.of("", "object", "nested").contains(outer.path("type").asText())) {
         boolean mapsJson = current.has("dynamic");
         overlay(
             inner,

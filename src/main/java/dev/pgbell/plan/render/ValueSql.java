@@ -3,6 +3,7 @@ package dev.pgbell.plan.render;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgbell.plan.ValueType;
+import dev.pgbell.plan.ValueType.Kind;
 import dev.pgbell.postgres.Sql;
 
 /** SQL that gives a value the form it has in a document. */
@@ -69,12 +70,19 @@ final class ValueSql {
   }
 
   private static String range(String column, ValueType element) {
+    // A date field counts milliseconds, and rejects a range whose open ends leave none between
+    // them.
+    String brief =
+        element.kind() == Kind.TIMESTAMP || element.kind() == Kind.TIMESTAMPTZ
+            ? " OR upper(%1$s) < lower(%1$s) + interval '2 ms'".formatted(column)
+            : "";
     return ("CASE WHEN NOT isempty(%1$s) THEN json_strip_nulls(json_build_object("
-            + "CASE WHEN lower_inc(%1$s) THEN 'gte' ELSE 'gt' END, %2$s, CASE WHEN upper_inc(%1$s) THEN 'lte' ELSE 'lt' END, %3$s)) END")
+            + "CASE WHEN lower_inc(%1$s)%4$s THEN 'gte' ELSE 'gt' END, %2$s, CASE WHEN upper_inc(%1$s)%4$s THEN 'lte' ELSE 'lt' END, %3$s)) END")
         .formatted(
             column,
             ofColumn("lower(" + column + ")", element),
-            ofColumn("upper(" + column + ")", element));
+            ofColumn("upper(" + column + ")", element),
+            brief);
   }
 
   private static String point(String column, String x, String y) {
