@@ -9,6 +9,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -45,7 +46,11 @@ final class YamlFile {
     } catch (MarkedYAMLException e) {
       // The parser's own message quotes the line, which may hold a password.
       throw new Place(file.toString(), e.getProblemMark().getLine() + 1)
-          .problem(explain(e.getProblem()));
+          .problem(
+              explain(e.getProblem())
+                  + (hasNoBreakSpace(e)
+                      ? " The file holds no-break spaces, as text from a web page may: replace them with plain ones."
+                      : ""));
     } catch (IOException | YAMLException e) {
       if (e instanceof ReaderException || e.getCause() instanceof CharacterCodingException) {
         throw new InvalidInputException(
@@ -54,6 +59,10 @@ final class YamlFile {
       String reason = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
       throw new InvalidInputException(file + " cannot be read: " + reason);
     }
+  }
+
+  private static boolean hasNoBreakSpace(MarkedYAMLException e) {
+    return IntStream.of(e.getProblemMark().getBuffer()).anyMatch(c -> c == '\u00a0');
   }
 
   private static String explain(String problem) {

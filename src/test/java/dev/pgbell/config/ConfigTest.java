@@ -147,6 +147,7 @@ class ConfigTest {
   void aBrokenFileIsRefusedWithItsCause() {
     assertThat(refusal(FILE.replace("    table", "\ttable"))).contains(":7: ", "tab", "Use spaces");
     assertThat(refusal(FILE.replace("table: ", "table:\t"))).contains(":7: ", "tab", "Use spaces");
+    assertThat(refusal(FILE.replace("table: ", "table:\u00a0"))).contains("no-break spaces");
     assertThat(refusal(FILE.replace("items", "Items"))).contains(":6: ", "lower-case");
     assertThat(refusal(FILE.replace("items", "items_000001"))).contains("name of a generation");
     assertThat(refusal(FILE.replace("größe", "id"))).contains("\"id\" is listed twice");
