@@ -97,7 +97,7 @@ final class Bulk {
       return new Outcome.Conflict(error.storedVersion().orElse(write.version() + 1));
     }
     if (write.json() != null && error.blamesDocument()) {
-      return new Outcome.Rejected(error.explanation());
+      return new Outcome.Rejected(error.rejection());
     }
     throw Failures.of(error);
   }

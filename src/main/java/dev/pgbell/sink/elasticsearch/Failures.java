@@ -17,6 +17,7 @@ import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,10 @@ final class Failures {
           "Elasticsearch did not accept the credentials (401). Check user and password, api_key or aws under \"elasticsearch\".");
     }
     String said = error.explanation().isEmpty() ? answered : answered + ": " + error.explanation();
+    if (status == 403 && error.type().isEmpty()) {
+      return refused(
+          said + ". Check the credentials, and the access policy in front of the cluster.");
+    }
     if (status == 403) {
       return refused(
           said
@@ -94,6 +99,7 @@ final class Failures {
           REFUSED, at + " does not speak TLS. Check the port, or use http://.", failure);
     }
     if (failure instanceof ConnectException
+        || failure instanceof SSLHandshakeException
         || failure instanceof UnknownHostException
         || failure instanceof NoRouteToHostException) {
       return new SinkException(

@@ -3,6 +3,7 @@ package dev.pgbell.sink.elasticsearch;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.support.Words;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -10,6 +11,8 @@ import java.util.regex.Pattern;
 record ServerError(int status, JsonNode json) {
   private static final int LONGEST_REASON = 500;
   private static final Pattern STORED_VERSION = Pattern.compile("current version \\[(\\d{1,19})]");
+  private static final Pattern IMMENSE_TERM =
+      Pattern.compile("immense term in field=\"(.*?)(?:\\._value\\w*)?\"");
   private static final Pattern INDEXING_PRESSURE =
       Pattern.compile("coordinating_operation_bytes=(\\d{1,18}), max_coordinating\\w*=(\\d{1,18})");
 
@@ -17,6 +20,10 @@ record ServerError(int status, JsonNode json) {
   private static final Pattern NOT_THE_DOCUMENT =
       Pattern.compile(
           "^(pipeline with id \\[.*] (does not exist|could not be loaded)|no write index is defined)");
+
+  /** What a pipeline throws at a document. It comes as a 500, though the server is well. */
+  private static final Set<String> PROCESSOR_FAILURES =
+      Set.of("fail_processor_exception", "class_cast_exception", "null_pointer_exception");
 
   String type() {
     return json.path("type").asText();
@@ -47,10 +54,9 @@ record ServerError(int status, JsonNode json) {
     if (isBlock() || NOT_THE_DOCUMENT.matcher(reason()).find()) {
       return false;
     }
-    // A processor that throws is a 500, though nothing is wrong with the server.
-    return status == 400
-        || isTooLarge()
-        || (status == 500 && json.path("header").has("processor_type"));
+    boolean processorFailed =
+        json.path("header").has("processor_type") || PROCESSOR_FAILURES.contains(type());
+    return status == 400 || isTooLarge() || (status == 500 && processorFailed);
   }
 
   OptionalLong storedVersion() {
@@ -65,6 +71,16 @@ record ServerError(int status, JsonNode json) {
     String reason = tidy(reason());
     String root = rootCause();
     return reason.contains(root) ? reason : reason + ": " + root;
+  }
+
+  /** Why a document was rejected, with the fix where the server's own words give none. */
+  String rejection() {
+    Matcher term = IMMENSE_TERM.matcher(reason());
+    return term.find()
+        ? "A value in \""
+            + tidy(term.group(1))
+            + "\" is longer than the 32,766 bytes that a term may have. Map the field as text or, if it is JSON, as {type: object, enabled: false}."
+        : explanation();
   }
 
   String rootCause() {
