@@ -17,7 +17,11 @@ class LayersTest {
       List.of(
           List.of(List.of(".cli..", ".web..")),
           List.of(List.of("")),
-          List.of(List.of(".capture.."), List.of(".maintain.."), List.of(".deliver..")),
+          List.of(
+              List.of(".capture.."),
+              List.of(".maintain.."),
+              List.of(".deliver.."),
+              List.of(".report..")),
           List.of(List.of(".sink..")),
           List.of(List.of(".document..")),
           List.of(List.of(".store..")),

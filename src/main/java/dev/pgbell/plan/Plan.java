@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,5 +70,25 @@ public record Plan(
 
   public boolean readsPartitions() {
     return sources.stream().anyMatch(source -> source.table().kind() == Table.Kind.PARTITIONED);
+  }
+
+  /** Every table and view that it names. */
+  public List<Table> tables() {
+    return Stream.concat(
+            Stream.concat(tablesOf(root), sources.stream().map(Source::table)),
+            sources.stream().flatMap(source -> source.hops().stream()).map(Source.Hop::child))
+        .distinct()
+        .toList();
+  }
+
+  private static Stream<Table> tablesOf(Rows rows) {
+    return Stream.concat(
+        Stream.of(rows.table()),
+        rows.embeds().stream()
+            .flatMap(
+                embed ->
+                    Stream.concat(
+                        Stream.ofNullable(embed.link()).map(Embed.Link::table),
+                        tablesOf(embed.rows()))));
   }
 }

@@ -37,6 +37,7 @@ public final class Database implements AutoCloseable {
 
   private final PostgresConfig config;
   private @Nullable HikariDataSource pool;
+  private volatile @Nullable Boolean readsCommitted;
 
   public Database(PostgresConfig config) {
     this.config = config;
@@ -68,8 +69,12 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** Runs fixed statements that each commit by themselves. */
+  /** Runs fixed statements with the fewest round trips. They need not share a transaction. */
   public <T> T ask(Function<Session, T> work) {
+    if (!readsCommittedByDefault()) {
+      // A serializable read of the staging table would abort the application's writes.
+      return transaction(work);
+    }
     try (Session session = connect()) {
       return work.apply(session);
     }
@@ -103,6 +108,19 @@ public final class Database implements AutoCloseable {
       }
     }
     return pool;
+  }
+
+  private boolean readsCommittedByDefault() {
+    Boolean known = readsCommitted;
+    if (known == null) {
+      try (Session session = connect()) {
+        known =
+            session.ask(
+                "SELECT current_setting('default_transaction_isolation') = 'read committed' AS yes");
+      }
+      readsCommitted = known;
+    }
+    return known;
   }
 
   private HikariConfig poolSettings() {

@@ -83,9 +83,9 @@ public final class KeySql {
             + from(within(KeyRange.ALL) + " AND " + Sql.snippet(condition)));
   }
 
-  /** How many documents there should be, in a column named {@code count}. */
-  public String count() {
-    return "SELECT count(*)" + from(within(KeyRange.ALL) + " AND " + filter());
+  /** A query with no columns, and a row for each document in the range. */
+  public String documents(KeyRange range) {
+    return "SELECT" + from(within(range) + " AND " + filter());
   }
 
   /** The condition under which a root row is a document. */
@@ -95,7 +95,8 @@ public final class KeySql {
 
   /**
    * The keys of the documents that rows of a source lead to, given the values that were staged.
-   * Filters are left out: a row that has just stopped passing one must be found too.
+   * Filters are left out: a row that has just stopped passing one must be found too. A key may come
+   * more than once, so that a limit can stop the query early.
    */
   public String resolve(Source source, List<List<String>> staged) {
     String values = "SELECT * FROM unnest(" + arrays(source.staged(), staged) + ")";
@@ -110,7 +111,7 @@ public final class KeySql {
               hop,
               i + 1 < source.hops().size() ? source.hops().get(i + 1).join().child() : plan.key());
     }
-    return asKeys("SELECT DISTINCT * FROM (" + values + ") AS found WHERE found.* IS NOT NULL");
+    return asKeys("SELECT * FROM (" + values + ") AS found WHERE found.* IS NOT NULL");
   }
 
   /** From values of a hop's child columns to the wanted columns of its parent. */

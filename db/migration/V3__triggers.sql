@@ -1,0 +1,188 @@
+-- The row triggers' functions are generated for each definition. This file puts them on tables,
+-- and notices what no trigger reports.
+
+CREATE OR REPLACE FUNCTION pgbell.capture_truncate() RETURNS trigger
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  PERFORM pgbell.stage_reconcile(TG_ARGV[0]::bigint);
+  RETURN NULL;
+END $$;
+
+-- Each captured table, with its partitions and the tables that inherit from it.
+CREATE OR REPLACE VIEW pgbell.captured_table AS
+WITH RECURSIVE family (definition, source, relation, depth) AS (
+  SELECT definition, source, c.oid, 0
+  FROM pgbell.capture
+  JOIN pg_namespace n ON nspname = schema_name::name
+  JOIN pg_class c ON relnamespace = n.oid AND relname = table_name::name AND relkind IN ('r', 'p')
+  UNION
+  SELECT definition, source, inhrelid, depth + 1 FROM family JOIN pg_inherits ON inhparent = relation)
+SELECT family.*, columns, version_column, relowner, relfilenode,
+       depth > 0 AND relispartition AS clones_triggers
+FROM family JOIN pgbell.capture USING (definition, source) JOIN pg_class c ON c.oid = relation;
+
+-- A partition gets no TRUNCATE trigger, which it would keep when detached. Its file is watched.
+CREATE OR REPLACE VIEW pgbell.wanted_trigger AS
+SELECT definition, relation, depth, relowner, clones_triggers, name, events, level, function, argument
+FROM pgbell.captured_table, LATERAL (VALUES
+  (format('pgbell_%s_%s', definition, source), 'AFTER INSERT OR UPDATE OR DELETE', 'ROW',
+   format('capture_%s_%s', definition, source), '', true),
+  (format('pgbell_%s_%s_truncate', definition, source), 'AFTER TRUNCATE', 'STATEMENT',
+   'capture_truncate', quote_literal(definition), NOT clones_triggers),
+  -- Triggers fire in the order of their names, and the stamp must see what the others changed.
+  (format('~pgbell_%s', definition), 'BEFORE INSERT OR UPDATE', 'ROW',
+   format('stamp_%s', definition), '', version_column IS NOT NULL)
+) AS wanted (name, events, level, function, argument, applies)
+WHERE applies;
+
+-- The statements that would bring the application's tables in line with pgbell.capture.
+-- "lapse" marks those without which changes are missed, and "automatic" those that need no asking.
+CREATE OR REPLACE VIEW pgbell.trigger_work (definition, relation, depth, step, lapse, automatic, statement) AS
+SELECT definition, relation, depth, 1, true, false,
+       format('ALTER TABLE %1$s ADD COLUMN %2$I bigint DEFAULT 0; COMMENT ON COLUMN %1$s.%2$I IS %3$L',
+              relation::regclass, version_column, 'Row version, kept by pgbell')
+FROM pgbell.captured_table
+WHERE depth = 0 AND version_column IS NOT NULL
+  AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = relation AND attname = version_column::name)
+UNION ALL
+SELECT definition, relation, depth, 2, true, depth > 0,
+       format('CREATE TRIGGER %1$I %2$s ON %3$s FOR EACH %4$s EXECUTE FUNCTION pgbell.%5$I(%6$s); '
+              'ALTER TABLE %3$s ENABLE ALWAYS TRIGGER %1$I', name, events, relation::regclass, level, function, argument)
+FROM pgbell.wanted_trigger
+WHERE NOT clones_triggers AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = relation AND tgname = name::name)
+UNION ALL
+SELECT definition, relation, depth, 3, tgenabled <> 'O', false,
+       format('ALTER TABLE %s ENABLE ALWAYS TRIGGER %I', relation::regclass, name)
+FROM pgbell.wanted_trigger JOIN pg_trigger ON tgrelid = relation AND tgname = name::name
+WHERE tgenabled <> 'A'
+UNION ALL
+-- Adding a partition copies the triggers, which the owner may do only with this right.
+SELECT definition, relation, depth, 4, false, true,
+       format('GRANT EXECUTE ON FUNCTION pgbell.%I() TO %s', function, relowner::regrole)
+FROM pgbell.wanted_trigger JOIN pg_trigger ON tgrelid = relation AND tgname = name::name
+WHERE NOT has_function_privilege(relowner, tgfoid, 'EXECUTE')
+UNION ALL
+SELECT NULL, tgrelid, 0, 5, false, false, format('DROP TRIGGER %I ON %s', tgname, tgrelid::regclass)
+FROM pg_trigger JOIN pg_proc p ON p.oid = tgfoid JOIN pg_namespace n ON n.oid = pronamespace
+WHERE nspname = 'pgbell' AND tgparentid = 0
+  AND (tgrelid, tgname) NOT IN (SELECT relation, name::name FROM pgbell.wanted_trigger);
+
+-- Does that work, for every table or for one, and returns whether there was any. Writers queue
+-- behind a statement that waits for a lock, so it gives up at once and tries again.
+CREATE OR REPLACE FUNCTION pgbell.attach(one_table boolean DEFAULT false, patience interval DEFAULT '10min')
+RETURNS boolean
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = 0 SET jit = off AS $$
+DECLARE
+  give_up timestamptz := clock_timestamp() + patience;
+  tables oid[];
+  busy oid;
+  work record;
+BEGIN
+  PERFORM pg_advisory_xact_lock(pgbell.bell() + 2);
+  DELETE FROM pgbell.definition d
+  WHERE NOT wanted AND NOT EXISTS (SELECT FROM pgbell.generation WHERE definition = d.id);
+  tables := ARRAY(SELECT relation FROM pgbell.trigger_work GROUP BY relation ORDER BY min(depth), relation
+                  LIMIT CASE WHEN one_table THEN 1 END);
+  LOOP
+    BEGIN
+      -- This lock holds up no writer, and waiting for it makes autovacuum give way.
+      SET LOCAL lock_timeout = '2s';
+      FOREACH busy IN ARRAY tables LOOP
+        EXECUTE format('LOCK TABLE %s IN SHARE UPDATE EXCLUSIVE MODE', busy::regclass);
+      END LOOP;
+      SET LOCAL lock_timeout = '100ms';
+      LOOP
+        SELECT * INTO work FROM pgbell.trigger_work WHERE relation = ANY (tables) ORDER BY depth, step LIMIT 1;
+        EXIT WHEN NOT FOUND;
+        busy := work.relation;
+        IF work.step = 1 AND EXISTS (
+            SELECT FROM pg_publication_tables WHERE format('%I.%I', schemaname, tablename) = busy::regclass::text) THEN
+          RAISE '% is published, and its subscribers would stop at a column that they lack', busy::regclass
+            USING HINT = 'Leave "version" out of the index, so that no column is added.';
+        END IF;
+        EXECUTE work.statement;
+      END LOOP;
+      EXIT;
+    EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
+      IF clock_timestamp() > give_up THEN
+        RAISE lock_not_available USING MESSAGE = format('a long transaction is using %s', busy::regclass),
+          HINT = 'Its triggers can be changed once that has ended; pg_stat_activity shows it.';
+      END IF;
+      PERFORM pg_sleep(0.3 + random() / 2);
+    END;
+  END LOOP;
+  FOR work IN
+    SELECT p.oid::regprocedure AS function FROM pg_proc p
+    WHERE pronamespace = 'pgbell'::regnamespace AND proname ~ '^(capture|stamp)_\d'
+      AND split_part(proname, '_', 2) NOT IN (SELECT id::text FROM pgbell.definition)
+      AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgfoid = p.oid)
+  LOOP
+    EXECUTE format('DROP FUNCTION %s', work.function);
+  END LOOP;
+  RETURN cardinality(tables) > 0;
+END $$;
+
+-- Changes whenever documents may have changed with no trigger firing: partitions that come and go,
+-- rewritten tables, replaced columns and views, renamed enum values, triggers that were turned off.
+CREATE OR REPLACE FUNCTION pgbell.signature(of_definition bigint, with_views boolean) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+  RETURN (
+    WITH RECURSIVE captured AS (SELECT * FROM pgbell.captured_table WHERE definition = of_definition),
+    reader (relation, rule) AS (
+      SELECT relation, NULL::text FROM captured WHERE with_views
+      UNION
+      SELECT ev_class, r.xmin::text
+      FROM reader JOIN pg_depend ON refclassid = 'pg_class'::regclass AND refobjid = relation
+      JOIN pg_rewrite r ON classid = 'pg_rewrite'::regclass AND r.oid = objid
+      JOIN pg_class c ON c.oid = ev_class AND relkind = 'v' AND relpersistence = 'p'),
+    fact (fact) AS (
+      SELECT concat_ws(' ', relation, relfilenode) FROM captured
+      UNION ALL
+      SELECT concat_ws(' ', relation, tgname, t.xmin) FROM captured JOIN pg_trigger t ON tgrelid = relation
+      WHERE strpos(tgname, 'pgbell_' || of_definition) > 0
+      UNION ALL
+      SELECT concat_ws(' ', attname, attnum, atttypid, ARRAY(
+               SELECT enumlabel FROM pg_enum WHERE enumtypid IN (t.oid, typelem, typbasetype) ORDER BY oid))
+      FROM captured JOIN pg_attribute ON attrelid = relation JOIN pg_type t ON t.oid = atttypid
+      WHERE depth = 0 AND attnum > 0 AND (columns IS NULL OR attname = ANY (columns))
+      UNION ALL
+      SELECT concat_ws(' ', relation, rule) FROM reader)
+    SELECT encode(sha256(convert_to(coalesce(string_agg(fact, ',' ORDER BY fact), ''), 'UTF8')), 'hex') FROM fact);
+END $$;
+
+-- Stages a reconcile for each definition, or the given one, that may have missed a change.
+CREATE OR REPLACE FUNCTION pgbell.inspect(of_definition bigint DEFAULT NULL) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off
+SET plan_cache_mode = force_generic_plan SET lock_timeout = '2s' AS $$
+DECLARE
+  changed record;
+  repair text;
+BEGIN
+  IF NOT EXISTS (SELECT FROM pgbell.canary WHERE written_by = xmin AND server_started = pg_postmaster_start_time()) THEN
+    INSERT INTO pgbell.canary (written_by, server_started) VALUES (pg_current_xact_id()::xid, pg_postmaster_start_time())
+    ON CONFLICT (only_row) DO UPDATE SET written_by = excluded.written_by, server_started = excluded.server_started;
+    UPDATE pgbell.definition SET signature = NULL;
+  END IF;
+  FOR changed IN
+    SELECT id, may_use_view FROM pgbell.definition
+    WHERE id = coalesce(of_definition, id) AND signature IS DISTINCT FROM pgbell.signature(id, may_use_view) ORDER BY id
+  LOOP
+    BEGIN
+      SET LOCAL lock_timeout = '100ms';
+      FOR repair IN SELECT DISTINCT statement FROM pgbell.trigger_work WHERE definition = changed.id AND automatic LOOP
+        EXECUTE repair;
+      END LOOP;
+    EXCEPTION
+      WHEN lock_not_available THEN CONTINUE;
+      WHEN insufficient_privilege OR duplicate_object THEN NULL;  -- pgbell.status shows what is left
+    END;
+    SET LOCAL lock_timeout = '2s';
+    UPDATE pgbell.definition SET signature = pgbell.signature(id, may_use_view) WHERE id = changed.id;
+    IF EXISTS (SELECT FROM pgbell.generation WHERE definition = changed.id AND state <> 'new') THEN
+      PERFORM pgbell.stage_reconcile(changed.id);
+    END IF;
+  END LOOP;
+END $$;
+
+REVOKE ALL ON FUNCTION pgbell.capture_truncate, pgbell.attach, pgbell.inspect FROM PUBLIC;

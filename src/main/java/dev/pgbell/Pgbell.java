@@ -1,0 +1,326 @@
+package dev.pgbell;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.pgbell.capture.Migrations;
+import dev.pgbell.capture.Uninstaller;
+import dev.pgbell.config.Config;
+import dev.pgbell.config.IndexConfig;
+import dev.pgbell.config.InvalidInputException;
+import dev.pgbell.config.Problems;
+import dev.pgbell.deliver.Dispatcher;
+import dev.pgbell.document.Outlets;
+import dev.pgbell.maintain.Findings;
+import dev.pgbell.maintain.Maintainer;
+import dev.pgbell.maintain.Progress;
+import dev.pgbell.maintain.RebuildOptions;
+import dev.pgbell.maintain.Rebuilds;
+import dev.pgbell.maintain.Resyncs;
+import dev.pgbell.maintain.Retries;
+import dev.pgbell.maintain.Roster;
+import dev.pgbell.maintain.Waiter;
+import dev.pgbell.plan.Plan;
+import dev.pgbell.plan.compile.Planner;
+import dev.pgbell.plan.compile.Proposal;
+import dev.pgbell.postgres.Database;
+import dev.pgbell.postgres.DatabaseException;
+import dev.pgbell.report.Checkup;
+import dev.pgbell.report.ParkedDocument;
+import dev.pgbell.report.Preview;
+import dev.pgbell.report.Status;
+import dev.pgbell.report.StatusReader;
+import dev.pgbell.sink.elasticsearch.ElasticsearchSink;
+import dev.pgbell.spi.PgbellException;
+import dev.pgbell.spi.Sink;
+import dev.pgbell.store.Definitions;
+import dev.pgbell.store.Generation;
+import dev.pgbell.store.Generations;
+import dev.pgbell.store.Installation;
+import dev.pgbell.store.Parked;
+import dev.pgbell.support.Words;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Everything that pgbell does, for one configuration. Methods throw {@link PgbellException} with a
+ * message for the user. Those that stage work also deliver it, so they need no running gateway.
+ */
+public final class Pgbell implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Pgbell.class);
+
+  private final Config config;
+  private final Database database;
+  private final Sink sink;
+  private final Outlets outlets;
+
+  private Pgbell(Config config) {
+    this.config = config;
+    this.database = new Database(config.postgres());
+    Sink search = new ElasticsearchSink(config.elasticsearch());
+    this.sink = search;
+    this.outlets = new Outlets(plan -> search);
+  }
+
+  /** Reads a configuration file. Connections are made when they are first needed. */
+  public static Pgbell open(Path file, Map<String, String> environment) {
+    return new Pgbell(Config.read(file, environment));
+  }
+
+  /** A configuration for these tables, from the database that the file or the environment names. */
+  public static String propose(Path file, Map<String, String> environment, List<String> tables) {
+    try (Database database = new Database(Config.readPostgres(file, environment))) {
+      return database.transaction(session -> Proposal.yaml(session, tables));
+    }
+  }
+
+  /** Installs the schema and the triggers, and gives each of the roles what a gateway needs. */
+  public void migrate(List<String> grantees) throws InterruptedException {
+    List<Plan> plans = plans();
+    try {
+      Migrations.apply(database, plans, grantees);
+    } catch (DatabaseException e) {
+      throw e.hasState("42501")
+          ? new PgbellException(
+              e.getMessage() + " Migrate as a role that owns the tables and may create a schema.",
+              e)
+          : e;
+    }
+  }
+
+  /** What {@link #migrate} does, as plain SQL for another tool to apply. */
+  public String migrationScript(List<String> grantees) {
+    return Migrations.script(plans(), grantees);
+  }
+
+  /**
+   * Removes the triggers, columns and schema, and leaves the indices. Returns whether there were
+   * any.
+   */
+  public boolean uninstall() throws InterruptedException {
+    return Uninstaller.uninstall(database);
+  }
+
+  /**
+   * Starts a gateway, which loads the indexes that do not exist yet and follows changes.
+   *
+   * @param rebuild whether it also rebuilds those whose definition has changed
+   */
+  public Gateway start(boolean rebuild) {
+    Maintainer maintainer = prepare(rebuild);
+    return new Gateway(maintainer, Dispatcher.listening(database, outlets, maintainer::wake));
+  }
+
+  /** Runs a gateway until nothing is left to deliver. Returns how many documents are parked. */
+  public long runOnce(boolean rebuild) throws InterruptedException {
+    Maintainer maintainer = prepare(rebuild);
+    Waiter waiter = new Waiter(database, outlets, config.indexNames());
+    try (Gateway gateway =
+        new Gateway(maintainer, Dispatcher.polling(database, outlets, maintainer::wake))) {
+      return Retries.whileItMayPass("Waiting", () -> waiter.awaitAll(maintainer));
+    }
+  }
+
+  /**
+   * Waits until everything committed so far is searchable. Returns how many documents are parked.
+   */
+  public long await(Duration timeout) throws InterruptedException {
+    database.change(Installation::require);
+    return new Waiter(database, outlets, config.indexNames()).await(timeout);
+  }
+
+  public Status status() {
+    return database.transaction(
+        session -> {
+          Installation.require(session);
+          return StatusReader.read(session, outlets, config.indexes());
+        });
+  }
+
+  public Checkup.Result check() {
+    return Checkup.run(database, outlets, config.indexes());
+  }
+
+  public Preview preview(String index) {
+    return new Preview(database, plan(config.index(index)));
+  }
+
+  /** Builds a generation from the file, migrating first if that needs new triggers. */
+  public Findings rebuild(String index, RebuildOptions options, Consumer<Progress> progress)
+      throws InterruptedException {
+    Plan plan = plan(config.index(index));
+    if (!database.ask(
+        session ->
+            Installation.exists(session)
+                && Definitions.exists(session, plan.id())
+                && !Definitions.lapses(session).containsKey(plan.id()))) {
+      migrate(List.of());
+    }
+    return delivering(
+        index, () -> new Rebuilds(database, outlets).rebuild(plan, options, progress));
+  }
+
+  /** Verifies the newest generation and swaps it in. Returns its name. */
+  public String promote(String index, boolean replaceIndex) throws InterruptedException {
+    return delivering(index, () -> new Rebuilds(database, outlets).promote(index, replaceIndex));
+  }
+
+  /** Swaps the previous generation back in. Returns its name. */
+  public String rollback(String index) throws InterruptedException {
+    return delivering(index, () -> new Rebuilds(database, outlets).rollback(index));
+  }
+
+  /**
+   * Drops the generations that are not serving, and returns their names.
+   *
+   * @param forget whether to stop keeping the serving one current, once the file no longer has it
+   */
+  public List<String> prune(String index, boolean forget) throws InterruptedException {
+    requireKnown(index);
+    if (forget && config.indexNames().contains(index)) {
+      throw new InvalidInputException(
+          index + " is still in the file, so a gateway would load it again. Take it out first.");
+    }
+    return new Roster(database, outlets).prune(index, forget);
+  }
+
+  /** Compares a generation with the database: the one with this number, or else the serving one. */
+  public Findings verify(String index, @Nullable Integer generation, boolean repair)
+      throws InterruptedException {
+    return delivering(
+        index, () -> new Rebuilds(database, outlets).verify(index, generation, repair));
+  }
+
+  /** Indexes documents again, and deletes those that have no row. */
+  public Resyncs.Result resync(String index, Iterator<String> ids) throws InterruptedException {
+    return delivering(index, () -> new Resyncs(database, outlets).ids(index, ids));
+  }
+
+  public Resyncs.Result resyncWhere(String index, String condition) throws InterruptedException {
+    return delivering(index, () -> new Resyncs(database, outlets).where(index, condition));
+  }
+
+  /** Up to {@code limit} from each generation of the index, or of every index. */
+  public List<ParkedDocument> parked(@Nullable String index, int limit) {
+    List<Generation> generations = generations(index);
+    return database.ask(
+        session ->
+            generations.stream()
+                .flatMap(
+                    generation ->
+                        Parked.list(session, generation, limit).stream()
+                            .map(
+                                parked ->
+                                    new ParkedDocument(
+                                        generation.index(),
+                                        outlets.open(session, generation).name(),
+                                        parked.id(),
+                                        parked.reason())))
+                .toList());
+  }
+
+  /** How many documents are parked in the generations of the index, or of every index. */
+  public long countParked(@Nullable String index) {
+    List<Generation> generations = generations(index);
+    return database.ask(
+        session ->
+            generations.stream().mapToLong(generation -> Parked.count(session, generation)).sum());
+  }
+
+  /** Tries parked documents again, and returns how many there were. */
+  public long retryParked(@Nullable String index) throws InterruptedException {
+    return delivering(index, () -> new Resyncs(database, outlets).parked(generations(index)));
+  }
+
+  /** An index that is being served goes on as it is, even if the file no longer fits its tables. */
+  private Maintainer prepare(boolean rebuild) {
+    List<Generation> stored = generations(null);
+    Set<String> known = stored.stream().map(Generation::index).collect(toSet());
+    List<Plan> plans = new ArrayList<>();
+    Problems problems = new Problems();
+    Map<String, Duration> verifyEvery = new HashMap<>();
+    for (IndexConfig index : config.indexes()) {
+      Optional.ofNullable(index.verifyEvery())
+          .ifPresent(every -> verifyEvery.put(index.name(), every));
+      try {
+        plans.add(plan(index));
+      } catch (InvalidInputException e) {
+        if (rebuild || !known.contains(index.name())) {
+          problems.add(e);
+        } else {
+          LOG.warn(
+              "{}: keeping the stored definition. {}",
+              index.name(),
+              Words.oneLine(String.valueOf(e.getMessage())));
+        }
+      }
+    }
+    problems.throwIfAny();
+    // Finds a wrong address or password now, whether or not there is anything to send.
+    stored.stream()
+        .findFirst()
+        .ifPresent(
+            generation -> database.ask(session -> outlets.open(session, generation)).inventory());
+    plans.forEach(plan -> new Roster(database, outlets).ensure(plan, rebuild));
+    known.stream()
+        .filter(index -> !config.indexNames().contains(index))
+        .forEach(
+            index ->
+                LOG.warn(
+                    "{} is not in the file, and is still kept current. `pgbell prune {} --forget` stops that.",
+                    index,
+                    index));
+    return new Maintainer(database, outlets, verifyEvery);
+  }
+
+  private <T> T delivering(@Nullable String index, Retries.Step<T> work)
+      throws InterruptedException {
+    requireKnown(index);
+    try (Dispatcher dispatcher = Dispatcher.polling(database, outlets, () -> {})) {
+      return work.run();
+    }
+  }
+
+  private void requireKnown(@Nullable String index) {
+    if (generations(index).isEmpty() && index != null) {
+      config.index(index);
+    }
+  }
+
+  private List<Generation> generations(@Nullable String index) {
+    return database.ask(
+        session -> {
+          Installation.require(session);
+          return index == null ? Generations.all(session) : Generations.of(session, index);
+        });
+  }
+
+  private Plan plan(IndexConfig index) {
+    return database.transaction(session -> Planner.plan(session, index));
+  }
+
+  private List<Plan> plans() {
+    List<Plan> plans = new ArrayList<>();
+    Problems problems = new Problems();
+    config.indexes().forEach(index -> problems.check(() -> plans.add(plan(index))));
+    problems.throwIfAny();
+    return plans;
+  }
+
+  @Override
+  public void close() {
+    try (database) {
+      sink.close();
+    }
+  }
+}

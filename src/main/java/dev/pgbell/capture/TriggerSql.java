@@ -1,0 +1,143 @@
+package dev.pgbell.capture;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pgbell.plan.Column;
+import dev.pgbell.plan.Plan;
+import dev.pgbell.plan.Source;
+import dev.pgbell.postgres.Sql;
+import dev.pgbell.store.VersionSql;
+import java.util.List;
+
+/**
+ * The trigger functions of a plan. They read no table, and name columns only inside blocks that
+ * catch every error, so that no schema change can make them fail a write.
+ */
+final class TriggerSql {
+  private static final String CAPTURE =
+      """
+
+      DECLARE
+        old_keys text[];
+        new_keys text[];
+        old_version bigint;
+        rang boolean;
+      BEGIN
+        BEGIN
+          IF TG_OP = 'UPDATE' AND %2$s THEN
+            RETURN NULL;
+          END IF;
+          old_version := %3$s;
+          old_keys := %4$s;
+          new_keys := %5$s;
+        EXCEPTION WHEN OTHERS THEN
+          -- A column is gone, or has changed its type since this session planned the lines above.
+          BEGIN
+            EXECUTE %6$s INTO old_keys, new_keys USING OLD, NEW;
+            old_version := %7$s;
+          EXCEPTION WHEN OTHERS THEN
+            new_keys := NULL;
+          END;
+        END;
+        IF new_keys IS NULL THEN
+          PERFORM pgbell.stage_reconcile(%1$s);
+          RETURN NULL;
+        END IF;
+        IF TG_OP <> 'INSERT' AND old_keys <> new_keys THEN
+          INSERT INTO pgbell.staging (definition, source, keys, version) VALUES (%1$s, %8$s, old_keys, %9$s);
+        END IF;
+        IF TG_OP <> 'DELETE' THEN
+          INSERT INTO pgbell.staging (definition, source, keys) VALUES (%1$s, %8$s, new_keys);
+        END IF;
+        rang := pgbell.ring(%1$s);
+        RETURN NULL;
+      END
+      """;
+
+  private static final String STAMP =
+      """
+
+      BEGIN
+        IF TG_OP = 'INSERT' OR NOT %1$s THEN
+          NEW.%2$s := %3$s;
+        END IF;
+        RETURN NEW;
+      EXCEPTION WHEN OTHERS THEN
+        -- The comparison no longer fits the table, so every update counts as a change.
+        BEGIN
+          NEW.%2$s := %3$s;
+          RETURN NEW;
+        EXCEPTION WHEN OTHERS THEN
+          RETURN NEW;
+        END;
+      END
+      """;
+
+  /** Keys must have the same text as when the gateway reads them. */
+  private static final String PRINT_SETTINGS =
+      "\nSET TimeZone = 'UTC' SET DateStyle = 'ISO, MDY' SET IntervalStyle = 'postgres'"
+          + " SET extra_float_digits = 3 SET bytea_output = 'hex' SET lc_monetary = 'C'";
+
+  private TriggerSql() {}
+
+  static String of(Plan plan) {
+    long id = plan.id();
+    StringBuilder sql = new StringBuilder();
+    for (int source = 0; source < plan.sources().size(); source++) {
+      sql.append(capture(plan, id, source));
+    }
+    if (plan.versionColumn() != null) {
+      String column = Sql.identifier(plan.versionColumn());
+      String next = "greatest(OLD." + column + " / 2 * 2 + 2, " + VersionSql.CLOCK + ")";
+      sql.append(
+          function(
+              "stamp_" + id, "", STAMP.formatted(unchanged(plan.sources().get(0)), column, next)));
+    }
+    return sql.toString();
+  }
+
+  private static String capture(Plan plan, long id, int position) {
+    Source source = plan.sources().get(position);
+    String version = plan.versionColumn();
+    String body =
+        CAPTURE.formatted(
+            id,
+            unchanged(source),
+            version == null ? "NULL" : "OLD." + Sql.identifier(version),
+            keys("OLD", source),
+            keys("NEW", source),
+            Sql.literal("SELECT " + keys("($1)", source) + ", " + keys("($2)", source)),
+            version == null ? "NULL" : "to_jsonb(OLD) ->> " + Sql.literal(version),
+            position,
+            version == null ? "NULL" : "coalesce(old_version, 0) | 1");
+    boolean printsAlike = source.staged().stream().allMatch(Column::printsAlike);
+    return function(
+        "capture_" + id + "_" + position,
+        " SECURITY DEFINER SET search_path = pg_catalog, pg_temp"
+            + (printsAlike ? "" : PRINT_SETTINGS),
+        body);
+  }
+
+  private static String function(String name, String options, String body) {
+    return "CREATE OR REPLACE FUNCTION pgbell.%1$s() RETURNS trigger\nLANGUAGE plpgsql%2$s AS %3$s;\nREVOKE ALL ON FUNCTION pgbell.%1$s() FROM PUBLIC;\n\n"
+        .formatted(name, options, Sql.body(body));
+  }
+
+  /** Compares bytes, which works for types that have no equality. */
+  private static String unchanged(Source source) {
+    List<String> watched = source.watched();
+    return watched == null ? "OLD *= NEW" : row("OLD", watched) + " *= " + row("NEW", watched);
+  }
+
+  private static String row(String record, List<String> columns) {
+    return columns.stream()
+        .map(column -> record + "." + Sql.identifier(column))
+        .collect(joining(", ", "ROW(", ")::record"));
+  }
+
+  private static String keys(String record, Source source) {
+    return source.staged().stream()
+        .map(column -> record + "." + Sql.identifier(column.name()) + "::text")
+        .collect(joining(", ", "ARRAY[", "]"));
+  }
+}

@@ -1,0 +1,53 @@
+package dev.pgbell.cli;
+
+import dev.pgbell.Gateway;
+import dev.pgbell.Pgbell;
+import dev.pgbell.maintain.Retries;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "run",
+    description = "Load new indexes, and follow changes.",
+    footer = "%nExample: pgbell run --migrate --rebuild")
+final class RunCommand extends Subcommand {
+  private static final Logger LOG = LoggerFactory.getLogger(RunCommand.class);
+
+  @Option(names = "--migrate", description = "Migrate first.")
+  boolean migrate;
+
+  @Option(names = "--rebuild", description = "Rebuild the indexes whose definition has changed.")
+  boolean rebuild;
+
+  @Option(names = "--once", description = "Exit when nothing is left to deliver.")
+  boolean once;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    try (Pgbell pgbell = open()) {
+      if (once) {
+        migrateIfAsked(pgbell);
+        return statusFor(pgbell.runOnce(rebuild));
+      }
+      try (Gateway gateway =
+          Retries.whileItMayPass("Starting", () -> migrateIfAsked(pgbell).start(rebuild))) {
+        LOG.info("Following changes");
+        new CountDownLatch(1).await();
+      } catch (InterruptedException stop) {
+        LOG.info("Stopped");
+      }
+      return Main.DONE;
+    }
+  }
+
+  private Pgbell migrateIfAsked(Pgbell pgbell) throws InterruptedException {
+    if (migrate) {
+      pgbell.migrate(List.of());
+    }
+    return pgbell;
+  }
+}

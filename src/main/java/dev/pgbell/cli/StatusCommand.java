@@ -1,0 +1,65 @@
+package dev.pgbell.cli;
+
+import dev.pgbell.Pgbell;
+import dev.pgbell.report.Status;
+import dev.pgbell.support.Words;
+import java.time.Duration;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "status",
+    description = "Show the state, backlog and lag of each index.",
+    footer = "%nExample: pgbell status --json | jq '.indexes[].lag_seconds'")
+final class StatusCommand extends Subcommand {
+  @Option(names = "--json", description = "For scripts.")
+  boolean json;
+
+  @Override
+  public Integer call() {
+    try (Pgbell pgbell = open()) {
+      Status status = pgbell.status();
+      if (json) {
+        printJson(status);
+      } else {
+        status.indexes().forEach(this::print);
+      }
+      return Main.DONE;
+    }
+  }
+
+  private void print(Status.Index index) {
+    out()
+        .printf(
+            Locale.ROOT,
+            "%s: %s, backlog %,d, lag %s, %,d parked%n",
+            index.name(),
+            index.state(),
+            index.backlog(),
+            Words.duration(Duration.ofMillis((long) (index.lagSeconds() * 1000))),
+            index.parked());
+    for (Status.Part part : index.generations()) {
+      String progress =
+          part.state().equals("loading")
+              ? String.format(
+                  Locale.ROOT,
+                  ", %,d of about %s",
+                  part.loaded(),
+                  Words.count(part.expected(), "document"))
+              : "";
+      Long verified = part.verifiedSecondsAgo();
+      out()
+          .println(
+              "  "
+                  + part.name()
+                  + ": "
+                  + part.state()
+                  + progress
+                  + (verified == null
+                      ? ""
+                      : ", checked " + Words.duration(Duration.ofSeconds(verified)) + " ago"));
+    }
+    index.advice().forEach(advice -> out().println("  ! " + Words.oneLine(advice)));
+  }
+}

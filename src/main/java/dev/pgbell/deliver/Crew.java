@@ -1,0 +1,166 @@
+package dev.pgbell.deliver;
+
+import dev.pgbell.postgres.Session;
+import dev.pgbell.store.Lane;
+import dev.pgbell.store.Queue;
+import dev.pgbell.store.Reference;
+import dev.pgbell.store.Staging;
+import dev.pgbell.support.Backoff;
+import dev.pgbell.support.Deadline;
+import dev.pgbell.support.Threads;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The threads that deliver. Fresh changes have threads of their own, so they overtake bulk work and
+ * never starve it. Queues take turns, a batch at a time, and one that fails rests alone.
+ */
+final class Crew implements AutoCloseable {
+  private static final int FRESH_THREADS = 4;
+  private static final int BULK_THREADS = 3;
+  private static final int FRESH_BATCH = 500;
+  private static final int BACKLOG_BATCH = 4000;
+
+  /** What is going on with one queue. Guarded by the crew. */
+  private static final class Work {
+    final Backoff backoff = Backoff.forRetries();
+    Deadline restsUntil = Deadline.now();
+    boolean failing;
+    String oldest = "-infinity";
+    boolean freshRunning;
+    boolean freshAgain;
+    int bulkRunning;
+  }
+
+  private final Courier courier;
+  private final IntConsumer onBatch;
+  private final ExecutorService fresh = Threads.pool("fresh", FRESH_THREADS);
+  private final ExecutorService bulk = Threads.pool("bulk", BULK_THREADS);
+  private final Map<Queue, Work> queues = new HashMap<>();
+  private int running;
+  private boolean closed;
+
+  /** {@code onBatch} hears how many references each batch delivered, unless it found none. */
+  Crew(Courier courier, IntConsumer onBatch) {
+    this.courier = courier;
+    this.onBatch = onBatch;
+  }
+
+  synchronized boolean isIdle() {
+    return running == 0;
+  }
+
+  /** How long until a queue that failed is tried again. */
+  synchronized Duration rest(Queue queue) {
+    return work(queue).restsUntil.remaining();
+  }
+
+  synchronized void deliverNewest(Queue queue) {
+    Work work = work(queue);
+    if (work.freshRunning) {
+      work.freshAgain = true;
+    } else if (mayStart(work)) {
+      work.freshRunning = true;
+      running++;
+      fresh.execute(
+          () ->
+              finishNewest(
+                  queue,
+                  deliver(queue, session -> Staging.claimNewest(session, queue, FRESH_BATCH))));
+    }
+  }
+
+  synchronized void deliverOldest(Queue queue, String oldest) {
+    Work work = work(queue);
+    work.oldest = oldest;
+    // A reference in any other lane is a whole batch of documents.
+    int most = queue.lane() == Lane.CHANGES ? BACKLOG_BATCH : 1;
+    while (work.bulkRunning < (work.failing ? 1 : BULK_THREADS) && mayStart(work)) {
+      work.bulkRunning++;
+      running++;
+      bulk.execute(
+          () ->
+              finishOldest(
+                  queue,
+                  deliver(queue, session -> Staging.claimOldest(session, queue, oldest, most))));
+    }
+  }
+
+  private OptionalInt deliver(Queue queue, Function<Session, List<Reference>> claim) {
+    synchronized (this) {
+      if (!mayStart(work(queue))) {
+        return OptionalInt.of(0);
+      }
+    }
+    try {
+      return courier.deliver(queue, claim);
+    } catch (OutOfMemoryError | StackOverflowError e) {
+      LoggerFactory.getLogger(Crew.class)
+          .error(
+              "A batch failed with {}, and is tried again. Give the JVM more memory.",
+              e.toString());
+      return OptionalInt.empty();
+    }
+  }
+
+  private synchronized void finishNewest(Queue queue, OptionalInt delivered) {
+    Work work = finish(queue, delivered);
+    boolean full = delivered.orElse(0) == FRESH_BATCH;
+    boolean again = work.freshAgain || full;
+    work.freshRunning = false;
+    work.freshAgain = false;
+    if (full) {
+      deliverOldest(queue, work.oldest);
+    }
+    if (again) {
+      deliverNewest(queue);
+    }
+  }
+
+  private synchronized void finishOldest(Queue queue, OptionalInt delivered) {
+    Work work = finish(queue, delivered);
+    work.bulkRunning--;
+    if (delivered.orElse(0) > 0) {
+      deliverOldest(queue, work.oldest);
+    }
+  }
+
+  private Work finish(Queue queue, OptionalInt delivered) {
+    Work work = work(queue);
+    running--;
+    if (delivered.isEmpty()) {
+      work.failing = true;
+      work.restsUntil = Deadline.after(work.backoff.next());
+    } else if (delivered.getAsInt() > 0) {
+      work.failing = false;
+      work.backoff.reset();
+      onBatch.accept(delivered.getAsInt());
+    }
+    return work;
+  }
+
+  private boolean mayStart(Work work) {
+    return !closed && work.restsUntil.hasPassed();
+  }
+
+  private Work work(Queue queue) {
+    return queues.computeIfAbsent(queue, missing -> new Work());
+  }
+
+  /** Finishes the batches in hand. */
+  @Override
+  public void close() {
+    synchronized (this) {
+      closed = true;
+    }
+    Threads.finish(fresh);
+    Threads.finish(bulk);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.pgbell.document;
+
+import dev.pgbell.plan.Plan;
+import dev.pgbell.plan.render.KeySql;
+import dev.pgbell.postgres.DatabaseException;
+import dev.pgbell.spi.Destination;
+import dev.pgbell.spi.Inventory;
+import dev.pgbell.spi.PgbellException;
+import dev.pgbell.spi.Sink;
+import dev.pgbell.store.Generation;
+
+/** A generation, with the means to read its documents and the place that keeps them. */
+public record Outlet(Generation generation, Plan plan, DocumentReader reader, Sink sink) {
+  public Destination destination() {
+    return new Destination(
+        generation.index(), generation.number(), generation.owner(), plan.pipeline());
+  }
+
+  public Inventory inventory() {
+    return sink.inventory(generation.index(), generation.owner());
+  }
+
+  public KeySql keys() {
+    return new KeySql(plan);
+  }
+
+  /** What users call it in the sink. */
+  public String name() {
+    return sink.nameOf(destination());
+  }
+
+  /** What to tell the user when work on this generation fails. */
+  public String explain(RuntimeException failure) {
+    return failure instanceof DatabaseException e && !e.mayPass()
+        ? "Paused, and keeping its backlog: " + e.reason() + ". " + fixFor(e, generation.index())
+        : PgbellException.describe(failure);
+  }
+
+  /** What mends a query of an index that PostgreSQL refuses. */
+  public static String fixFor(DatabaseException refusal, String index) {
+    if (refusal.reason().contains("row-level security")) {
+      return "Rows would be hidden: connect as the table's owner, or as a role with BYPASSRLS.";
+    }
+    return refusal.hasState("42501")
+        ? "Run `pgbell migrate --grant ROLE` as the tables' owner."
+        : "Undo the schema change, or bring the file up to date and run `pgbell rebuild "
+            + index
+            + "`.";
+  }
+
+  public static String nameIsTaken(String index, String stranger) {
+    return "The name is taken by "
+        + stranger
+        + ". Give this environment its own \"prefix\", or load the index and take the name over with `pgbell promote "
+        + index
+        + " --replace-index`.";
+  }
+}

@@ -1,0 +1,47 @@
+package dev.pgbell.report;
+
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.annotation.JsonNaming;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How each index stands. As JSON, this is the output of {@code status --json}. */
+public record Status(List<Index> indexes) {
+  /**
+   * An index name. Its figures are those of the serving generation, or else of the newest.
+   *
+   * @param state one of: not loaded, loading, live, catching up, failing
+   * @param advice what is wrong or worth doing, each with its fix
+   */
+  @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
+  public record Index(
+      String name,
+      String state,
+      long backlog,
+      double lagSeconds,
+      long parked,
+      boolean rebuildNeeded,
+      List<String> advice,
+      List<Part> generations) {}
+
+  /**
+   * One generation.
+   *
+   * @param state one of: loading, loaded, ready, serving, previous
+   * @param expected an estimate of how many documents the load will bring
+   */
+  @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
+  public record Part(
+      int number,
+      String name,
+      String state,
+      boolean serving,
+      long backlog,
+      double lagSeconds,
+      long parked,
+      long loaded,
+      long expected,
+      @Nullable String problem,
+      @Nullable Long verifiedSecondsAgo,
+      @Nullable Long verifyFound) {}
+}

@@ -1,0 +1,5 @@
+/** Tells users how things stand, and changes nothing. */
+@NullMarked
+package dev.pgbell.report;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,137 @@
+package dev.pgbell.store;
+
+import dev.pgbell.plan.render.KeySql;
+import dev.pgbell.postgres.Row;
+import dev.pgbell.postgres.Session;
+import dev.pgbell.support.Json;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The staging table: references go in, and are claimed. */
+public final class Staging {
+  /** Changes this young are claimed newest first, so that they overtake a backlog. */
+  private static final String RECENT = "interval '2s'";
+
+  /**
+   * A queue that holds references.
+   *
+   * @param oldest where the queue starts, which saves a claim from walking over dead rows
+   * @param age of the oldest reference; negative if it is not due yet
+   */
+  public record Waiting(Queue queue, String oldest, Duration age, boolean hasRecent) {}
+
+  private Staging() {}
+
+  public static List<Waiting> survey(Session session) {
+    return session.query(
+        "SELECT *, extract(epoch FROM clock_timestamp() - oldest) AS age, oldest::text AS start FROM pgbell.survey("
+            + RECENT
+            + ")",
+        row ->
+            new Waiting(
+                new Queue(
+                    row.number("definition"),
+                    row.integer("generation"),
+                    Lane.of(row.integer("lane"))),
+                row.text("start"),
+                row.duration("age"),
+                row.flag("has_recent")));
+  }
+
+  public static List<Reference> claimNewest(Session session, Queue queue, int most) {
+    return session.query(
+        "SELECT kind, source, keys, version, origin FROM pgbell.claim(?, ?, ?, now() - "
+            + RECENT
+            + ", 'infinity', true, ?)",
+        Staging::reference,
+        queue.definition(),
+        queue.generation(),
+        queue.lane().code(),
+        most);
+  }
+
+  /** A change is always due, even if the server's clock has been set back since. */
+  public static List<Reference> claimOldest(Session session, Queue queue, String since, int most) {
+    return session.query(
+        "SELECT kind, source, keys, version, origin FROM pgbell.claim(?, ?, ?, ?::timestamptz, CASE WHEN ? THEN 'infinity' ELSE now() END, false, ?)",
+        Staging::reference,
+        queue.definition(),
+        queue.generation(),
+        queue.lane().code(),
+        since,
+        queue.lane() == Lane.CHANGES,
+        most);
+  }
+
+  public static void add(Session session, Queue queue, List<Reference> references) {
+    add(session, queue, references, Duration.ZERO);
+  }
+
+  public static void add(Session session, Queue queue, List<Reference> references, Duration delay) {
+    if (references.isEmpty()) {
+      return;
+    }
+    session.update(
+        """
+        WITH added AS (
+          INSERT INTO pgbell.staging (definition, generation, lane, not_before, kind, source, keys, version, origin)
+          SELECT ?, ?, ?, clock_timestamp() + ? * interval '1ms', lower(kind), source, keys, version,
+                 coalesce(origin::xid8, pg_current_xact_id())
+          FROM json_to_recordset(?::json) AS given (kind text, source int, keys text[], version bigint, origin text))
+        SELECT pgbell.ring(?)""",
+        queue.definition(),
+        queue.generation(),
+        queue.lane().code(),
+        delay.toMillis(),
+        Json.write(references),
+        queue.definition());
+  }
+
+  /**
+   * Stages the keys that a query finds, without bringing them here.
+   *
+   * @return how many there were
+   */
+  public static long addKeys(
+      Session session, Queue queue, KeySql sql, String query, @Nullable Long origin) {
+    session.allowSlowStatements();
+    return session
+        .generated(
+            sql.preamble()
+                + String.format(
+                    Locale.ROOT,
+                    """
+        WITH packed AS (
+          SELECT array_agg(key) AS keys FROM (SELECT key, row_number() OVER () AS place FROM (%s) AS found) AS numbered
+          GROUP BY place / 1000),
+        added AS (
+          INSERT INTO pgbell.staging (definition, generation, lane, kind, keys, origin)
+          SELECT %d, %d, %d, 'keys', ARRAY(SELECT unnest(keys)), coalesce(%s::text::xid8, pg_current_xact_id()) FROM packed)
+        SELECT sum(array_length(keys, 1)) AS count, pgbell.ring(%2$d) FROM packed""",
+                    query,
+                    queue.definition(),
+                    queue.generation(),
+                    queue.lane().code(),
+                    origin),
+            row -> row.number("count"))
+        .get(0);
+  }
+
+  /** The version of a delete that happens now: odd, and above the stamps of earlier writes. */
+  public static long deleteVersion(Session session) {
+    return session.one(
+        "SELECT " + VersionSql.CLOCK + " + 1 AS version", row -> row.number("version"));
+  }
+
+  private static Reference reference(Row row) throws SQLException {
+    return new Reference(
+        Reference.Kind.valueOf(row.text("kind").toUpperCase(Locale.ROOT)),
+        row.integer("source"),
+        row.textsWithNulls("keys"),
+        row.numberOrNull("version"),
+        Long.valueOf(row.text("origin")));
+  }
+}
