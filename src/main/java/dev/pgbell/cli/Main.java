@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
-import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -42,7 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ResyncCommand.class,
       ParkedCommand.class,
       UninstallCommand.class,
-      AutoComplete.GenerateCompletion.class
+      CompletionCommand.class
     },
     footerHeading = "%nTo begin:%n",
     footer = {

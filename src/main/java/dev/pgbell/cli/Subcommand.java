@@ -8,6 +8,7 @@ import dev.pgbell.support.Words;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
@@ -15,8 +16,12 @@ import picocli.CommandLine.Spec;
 abstract class Subcommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;
 
+  final CommandLine root() {
+    return requireNonNull(spec).root().commandLine();
+  }
+
   final Main main() {
-    return (Main) requireNonNull(spec).root().userObject();
+    return root().getCommand();
   }
 
   final Pgbell open() {
