@@ -15,6 +15,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <aws.version>2.59.7</aws.version>
+    <debezium.version>3.7.1.Final</debezium.version>
     <flyway.version>13.13.0</flyway.version>
     <testcontainers.version>1.21.4</testcontainers.version>
 
@@ -42,7 +43,7 @@
     <test.postgres.url/>
     <test.search.url/>
     <demo.exit/>
-    <benchmark.products/>
+    <benchmark.scale/>
     <benchmark.repeats/>
     <benchmark.only/>
   </properties>
@@ -243,6 +244,44 @@
       <version>${testcontainers.version}</version>
       <scope>test</scope>
     </dependency>
+
+    <!-- To compile the benchmark's peer, which runs on the class path of src/test/resources/debezium. -->
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-api</artifactId>
+      <version>${debezium.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-embedded</artifactId>
+      <version>${debezium.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-api</artifactId>
+      <version>4.3.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -283,7 +322,7 @@
               <argument>-Dtest.postgres.url=${test.postgres.url}</argument>
               <argument>-Dtest.search.url=${test.search.url}</argument>
               <argument>-Ddemo.exit=${demo.exit}</argument>
-              <argument>-Dbenchmark.products=${benchmark.products}</argument>
+              <argument>-Dbenchmark.scale=${benchmark.scale}</argument>
               <argument>-Dbenchmark.repeats=${benchmark.repeats}</argument>
               <argument>-Dbenchmark.only=${benchmark.only}</argument>
               <argument>-classpath</argument>

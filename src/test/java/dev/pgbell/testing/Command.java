@@ -29,7 +29,9 @@ public abstract class Command implements AutoCloseable {
     throw new UnsupportedOperationException("Only a command started by JarCli takes SIG" + name);
   }
 
-  public boolean isRunning() {
+  public ProcessHandle process() { throw new UnsupportedOperationException("Only a command started by JarCli is a process"); }
+
+public boolean isRunning() {
     return !exitStatus().isDone();
   }
 
