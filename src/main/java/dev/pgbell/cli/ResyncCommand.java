@@ -58,9 +58,7 @@ final class ResyncCommand extends IndexCommand {
                   + (result.withoutRow() == 0
                       ? "."
                       : String.format(
-                          Locale.ROOT,
-                          ", of which %,d had no row and are not in the index.",
-                          result.withoutRow())));
+                          Locale.ROOT, ", of which %,d had no row.", result.withoutRow())));
       return statusFor(pgbell.countParked(index));
     }
   }

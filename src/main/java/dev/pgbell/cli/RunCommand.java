@@ -36,7 +36,7 @@ final class RunCommand extends Subcommand {
       try (Gateway gateway =
           Retries.whileItMayPass("Starting", () -> migrateIfAsked(pgbell).start(rebuild))) {
         LOG.info("Following changes");
-        new CountDownLatch(1).await();
+        awaitSignal();
       } catch (InterruptedException stop) {
         LOG.info("Stopped");
       }
@@ -49,5 +49,13 @@ final class RunCommand extends Subcommand {
       pgbell.migrate(List.of());
     }
     return pgbell;
+  }
+
+  private static void awaitSignal() throws InterruptedException {
+    try {
+      new CountDownLatch(1).await();
+    } finally {
+      LOG.info("Stopping, after the batches in hand");
+    }
   }
 }

@@ -53,10 +53,7 @@ public final class Rebuilds {
                   LOG.info("{}: merging", outlet.generation());
                   outlet.sink().compact(outlet.destination());
                 }
-                audit.finishLoading();
-                LOG.info("{}: verifying", outlet.generation());
-                Findings findings = audit.prove(false);
-                database.change(session -> Generations.markReady(session, outlet.generation()));
+                Findings findings = finish(audit);
                 if (options.swap()) {
                   roster.serve(outlet, false);
                 }
@@ -81,15 +78,15 @@ public final class Rebuilds {
                             + " has no generation to promote. `pgbell rebuild "
                             + index
                             + " --no-swap` builds one."));
-    if (next.state() != Generation.State.READY) {
+    if (next.state() == Generation.State.NEW || isLoading(next)) {
       throw new PgbellException(
-          next + " is not finished and verified. `pgbell rebuild " + index + "` resumes it.");
+          next + " has not finished loading. `pgbell rebuild " + index + "` resumes it.");
     }
     Outlet outlet = open(next);
     return exclusively(
         outlet,
         audit -> {
-          audit.prove(false);
+          finish(audit);
           roster.serve(outlet, replaceStranger);
           return outlet.name();
         });
@@ -157,9 +154,7 @@ public final class Rebuilds {
         upkeep.tend(open(outlet.generation()));
         nextUpkeep = Deadline.after(Duration.ofSeconds(5));
       }
-      boolean done =
-          !database.ask(
-              session -> Backlog.whole().remains(session, outlet.generation(), List.of(Lane.LOAD)));
+      boolean done = !isLoading(outlet.generation());
       Generation now = open(outlet.generation()).generation();
       Generation.Problem problem = now.problemWithin(Duration.ofNanos(System.nanoTime() - start));
       if (problem != null && !problem.mayPass()) {
@@ -177,6 +172,23 @@ public final class Rebuilds {
         return;
       }
     }
+  }
+
+  private boolean isLoading(Generation generation) {
+    return database.ask(
+        session -> Backlog.whole().remains(session, generation, List.of(Lane.LOAD)));
+  }
+
+  /** Makes a loaded generation fit to serve, or throws. */
+  private Findings finish(Audit audit) throws InterruptedException {
+    Generation generation = audit.outlet().generation();
+    if (generation.state() != Generation.State.READY) {
+      audit.finishLoading();
+    }
+    LOG.info("{}: verifying", generation);
+    Findings findings = audit.prove(false);
+    database.change(session -> Generations.markReady(session, generation));
+    return findings;
   }
 
   private interface Job<T> {

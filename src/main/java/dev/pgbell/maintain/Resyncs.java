@@ -44,19 +44,14 @@ public record Resyncs(Database database, Outlets outlets) {
                 while (ids.hasNext() && chunk.size() < IDS_AT_ONCE) {
                   chunk.add(ids.next());
                 }
-                generations
-                    .get(0)
-                    .reader()
-                    .probe(
-                        session,
-                        List.copyOf(chunk),
-                        page -> withoutRow.addAndGet(page.absent().size()));
+                GivenIds given = GivenIds.read(session, generations.get(0), chunk);
+                withoutRow.addAndGet(given.withoutRow());
                 count +=
                     session.one(
                         "SELECT pgbell.resync(?, ?::text[]) AS count",
                         row -> row.number("count"),
                         index,
-                        chunk);
+                        given.ids());
               }
               return count;
             });
