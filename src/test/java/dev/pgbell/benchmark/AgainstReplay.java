@@ -13,12 +13,7 @@ final class AgainstReplay {
       rates.add(documentsPerSecond.getAsDouble());
       replays.add(rig.replayRate());
     }
-    return "%,.0f documents/s (%,.0f to %,.0f), replay %,.0f: %.2f of replay"
-        .formatted(
-            rates.median(),
-            rates.percentile(0),
-            rates.percentile(100),
-            replays.median(),
-            rates.median() / replays.median());
+    return "%s, replay %s: %.2f of replay"
+        .formatted(rates.asRate(), replays.asRate(), rates.median() / replays.median());
   }
 }

@@ -3,67 +3,88 @@ package dev.pgbell.benchmark;
 import dev.pgbell.testing.Foreground;
 import dev.pgbell.testing.LocalPostgres;
 import dev.pgbell.testing.Options;
-import dev.pgbell.testing.Sandbox;
 import dev.pgbell.testing.Servers;
-import java.io.PrintStream;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * {@code mvn -q -Pbenchmark}, with {@code -Dbenchmark.products=600000}, {@code
- * -Dbenchmark.repeats=5} and {@code -Dbenchmark.only=load-flat,latency}.
+ * {@code mvn -q -Pbenchmark}, with {@code -Dbenchmark.scale=0.1}, {@code -Dbenchmark.repeats=5} and
+ * {@code -Dbenchmark.only=load-flat,latency}.
  */
 public final class Benchmark {
-  static final Map<String, Measurement> MEASUREMENTS = measurements();
+  private static final int USUAL = 200_000;
+  private static final int LARGE = 600_000;
+  private static final int HUGE = 1_000_000;
+
+  /** A measurement, and the size of the shop that it is taken on. */
+  record Entry(String name, int products, Measurement measurement) {}
+
+  static final List<Entry> ENTRIES =
+      List.of(
+          new Entry("drain-flat", USUAL, new Drain(Workload.FLAT)),
+          new Entry("drain-joined", USUAL, new Drain(Workload.JOINED)),
+          new Entry("fan-out", USUAL, new FanOut()),
+          new Entry("latency", USUAL, new Latency()),
+          new Entry("searchable", USUAL, new TimeToSearchable()),
+          new Entry("bulk-update", USUAL, new BulkUpdateCost()),
+          new Entry("commits", USUAL, new CommitRate()),
+          new Entry("idle", USUAL, new Idle()),
+          new Entry("hot-row", USUAL, new HotRow()),
+          new Entry("slow-sink", USUAL, new SlowSink()),
+          new Entry("commands", USUAL, new Commands()),
+          new Entry("shapes", USUAL, new Shapes()),
+          new Entry("load-flat", LARGE, new FirstLoad(Workload.FLAT)),
+          new Entry("load-joined", LARGE, new FirstLoad(Workload.JOINED)),
+          new Entry("verify", LARGE, new VerifyRate()),
+          new Entry("peer", LARGE, new AgainstDebezium()),
+          new Entry("during-rebuild", HUGE, LatencyDuring.REBUILD),
+          new Entry("during-backlog", HUGE, LatencyDuring.BACKLOG),
+          new Entry("during-fan-out", HUGE, LatencyDuring.FAN_OUT),
+          new Entry("growth", USUAL, new Growth()));
 
   private Benchmark() {}
 
-  private static Map<String, Measurement> measurements() {
-    Map<String, Measurement> all = new LinkedHashMap<>();
-    all.put("load-flat", new FirstLoad(Workload.FLAT));
-    all.put("load-joined", new FirstLoad(Workload.JOINED));
-    all.put("drain-flat", new Drain(Workload.FLAT));
-    all.put("drain-joined", new Drain(Workload.JOINED));
-    all.put("fan-out", new FanOut());
-    all.put("latency", new Latency());
-    all.put("bulk-update", new BulkUpdateCost());
-    all.put("commits", new CommitRate());
-    all.put("verify", new VerifyRate());
-    all.put("rebuild-latency", new LatencyDuringRebuild());
-    return all;
-  }
-
   public static void main(String[] args) {
     Foreground.enter();
-    int products = Options.find("benchmark.products").map(Integer::parseInt).orElse(200_000);
+    double scale = Options.find("benchmark.scale").map(Double::parseDouble).orElse(1.0);
     int repeats = Options.find("benchmark.repeats").map(Integer::parseInt).orElse(3);
+    List<String> all = ENTRIES.stream().map(Entry::name).toList();
     List<String> chosen =
-        Options.find("benchmark.only")
-            .map(names -> List.of(names.split(",", -1)))
-            .orElse(List.copyOf(MEASUREMENTS.keySet()));
-    if (!MEASUREMENTS.keySet().containsAll(chosen) || products < 1 || repeats < 1) {
+        Options.find("benchmark.only").map(names -> List.of(names.split(",", -1))).orElse(all);
+    if (!all.containsAll(chosen) || scale < 0.001 || repeats < 1) {
       System.err.println(
-          "Products and repeats must be above 0, and -Dbenchmark.only takes any of "
-              + String.join(",", MEASUREMENTS.keySet()));
+          "The scale must be 0.001 or more, repeats 1 or more, and -Dbenchmark.only takes any of "
+              + String.join(",", all));
       System.exit(2);
     }
-    try (Sandbox sandbox =
-        Sandbox.on(Servers.start(LocalPostgres.DURABLE, "-Xms2g -Xmx2g"), "benchmark")) {
-      Rig rig = new Rig(sandbox, products, repeats);
-      System.out.println(rig.describe());
-      warmUp(rig);
-      chosen.forEach(name -> run(name, rig, System.out));
+    Map<String, String> settings = new HashMap<>(LocalPostgres.DURABLE);
+    settings.put("wal_level", "logical"); // For the peer alone.
+    settings.put("shared_buffers", "1GB");
+    settings.put("max_wal_size", "8GB");
+    Servers servers = Servers.start(settings, "-Xms2g -Xmx2g");
+    Rig rig = new Rig(servers, (int) (USUAL * scale), repeats);
+    System.out.println(rig.describe());
+    warmUp(rig);
+    for (Entry entry : ENTRIES) {
+      if (chosen.contains(entry.name())) {
+        int products = (int) (entry.products() * scale);
+        if (products != rig.products()) {
+          rig.close();
+          rig = new Rig(servers, products, repeats);
+        }
+        System.out.println(run(entry, rig));
+      }
     }
+    rig.close();
   }
 
-  /** A figure is printed only once the index has been found right. */
-  static void run(String name, Rig rig, PrintStream out) {
-    Measurement measurement = MEASUREMENTS.get(name);
-    String figures = measurement.measure(rig);
+  /** Figures are given only once the index has been found right. */
+  static String run(Entry entry, Rig rig) {
+    String figures = entry.measurement().measure(rig);
     rig.checkIndex();
-    out.printf("%-16s %s%n", name, figures);
     rig.reset();
+    return "%s (%,d products)%n%s".formatted(entry.name(), rig.products(), figures.indent(2));
   }
 
   /** A cold search server is several times slower, which would flatter whatever ran second. */
@@ -72,6 +93,7 @@ public final class Benchmark {
     for (int i = 0; i < 3; i++) {
       rig.replayRate();
     }
+    rig.time("verify", Workload.INDEX);
     rig.reset();
   }
 }

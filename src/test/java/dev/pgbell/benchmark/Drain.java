@@ -6,12 +6,17 @@ record Drain(Workload workload) implements Measurement {
   public String measure(Rig rig) {
     rig.installAndLoad(workload);
     rig.startGateway();
-    return AgainstReplay.compare(
-        rig,
-        () -> {
-          rig.settle();
-          int rows = rig.bulkUpdate();
-          return rows / Samples.seconds(rig::awaitDelivery);
-        });
+    rate(rig); // A gateway that has been running has compiled its code.
+    return AgainstReplay.compare(rig, () -> rate(rig));
+  }
+
+  static double rate(Rig rig) {
+    return rate(rig, rig::awaitDelivery);
+  }
+
+  static double rate(Rig rig, Runnable awaitDelivery) {
+    rig.settle();
+    int rows = rig.bulkUpdate();
+    return rows / Samples.seconds(awaitDelivery);
   }
 }

@@ -4,12 +4,12 @@ package dev.pgbell.benchmark;
 record FirstLoad(Workload workload) implements Measurement {
   @Override
   public String measure(Rig rig) {
-    return AgainstReplay.compare(
-        rig,
-        () -> {
-          rig.reset();
-          rig.install(workload);
-          return rig.products() / rig.time("run", "--once");
-        });
+    return AgainstReplay.compare(rig, () -> rate(rig, workload));
+  }
+
+  static double rate(Rig rig, Workload workload) {
+    rig.reset();
+    rig.install(workload);
+    return rig.products() / rig.time("run", "--once");
   }
 }

@@ -1,7 +1,7 @@
 package dev.pgbell.benchmark;
 
-/** Starts on a shop without pgbell, and leaves it installed with everything delivered. */
+/** Starts on a shop without pgbell. If it installs a workload, it leaves everything delivered. */
 interface Measurement {
-  /** Returns the figures as one line. */
+  /** Returns the figures, as lines. */
   String measure(Rig rig);
 }

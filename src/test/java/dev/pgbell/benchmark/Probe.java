@@ -3,14 +3,15 @@ package dev.pgbell.benchmark;
 import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntToLongFunction;
 
-/** Changes one product, and times it from before the write until a realtime GET shows it. */
+/** Changes one product, and times it from before the write until the index shows it. */
 final class Probe {
-  /** Long enough for the gateway to go back to sleep, so that waking it is part of the time. */
+  /** Long enough for a gateway to go back to sleep, so that waking it is part of the time. */
   private static final Duration GAP = Duration.ofMillis(20);
 
   /** Asking without a pause would take a core from what is being measured. */
-  private static final Duration BETWEEN_GETS = Duration.ofNanos(250_000);
+  private static final Duration BETWEEN_LOOKS = Duration.ofNanos(250_000);
 
   private static final Duration LIMIT = Duration.ofMinutes(2);
   private static final int WARM_UP_CHANGES = 200;
@@ -18,37 +19,57 @@ final class Probe {
   private final Rig rig;
   private final Random random = new Random(1);
 
-  private Probe(Rig rig) {
+  Probe(Rig rig) {
     this.rig = rig;
   }
 
-  /** Starts the gateway, and sends it some changes that are not counted. */
+  /** Sends some changes that are not counted. */
   static Probe warmedUp(Rig rig) {
-    rig.startGateway();
     Probe probe = new Probe(rig);
-    for (int i = 0; i < WARM_UP_CHANGES; i++) {
-      probe.millis();
-    }
+    Samples.of(rig.scaled(WARM_UP_CHANGES), probe::millis);
     return probe;
   }
 
-  static String describe(Samples millis) {
-    return "p50 %.1f ms, p99 %.1f ms, slowest %.1f ms, over %,d changes"
-        .formatted(millis.median(), millis.percentile(99), millis.percentile(100), millis.size());
-  }
-
+  /** Until a realtime GET shows it. */
   double millis() {
     LockSupport.parkNanos(GAP.toNanos());
+    return change(this::viewsByGet);
+  }
+
+  double millisToSearch() {
+    return change(this::viewsBySearch);
+  }
+
+  /** Where changes arrive in order, this returns when all earlier ones have. */
+  void awaitNextChange() {
+    change(this::viewsByGet);
+  }
+
+  private double change(IntToLongFunction indexedViews) {
     int id = 1 + random.nextInt(rig.products());
     long start = System.nanoTime();
     long views =
         rig.db().number("UPDATE product SET views = views + 1 WHERE id = ? RETURNING views", id);
-    while (rig.search().source(Workload.INDEX, id).get("views").asLong() != views) {
-      if (System.nanoTime() - start > LIMIT.toNanos()) {
+    while (indexedViews.applyAsLong(id) != views) {
+      long waited = System.nanoTime() - start;
+      if (waited > LIMIT.toNanos()) {
         throw new AssertionError("The change to product " + id + " did not arrive in " + LIMIT);
       }
-      LockSupport.parkNanos(BETWEEN_GETS.toNanos());
+      LockSupport.parkNanos(Math.max(BETWEEN_LOOKS.toNanos(), waited / 50));
     }
     return (System.nanoTime() - start) / 1e6;
+  }
+
+  private long viewsByGet(int id) {
+    return rig.search().source(Workload.INDEX, id).get("views").asLong();
+  }
+
+  private long viewsBySearch(int id) {
+    String query = "{\"query\": {\"term\": {\"id\": %d}}}".formatted(id);
+    return rig.search()
+        .request("POST", "/{prefix}" + Workload.INDEX + "/_search", query)
+        .ok()
+        .at("/hits/hits/0/_source/views")
+        .asLong();
   }
 }

@@ -35,15 +35,20 @@ final class Replay {
     }
   }
 
-  double documentsPerSecond(JsonNode mappings) {
+  /** Creates an index that is set up for loading. */
+  static void createIndex(Search search, String index, JsonNode mappings) {
     Map<String, Integer> settings =
         Map.of("number_of_shards", 1, "number_of_replicas", 0, "refresh_interval", -1);
     search
         .request(
             "PUT",
-            "/{prefix}" + INDEX,
+            "/{prefix}" + index,
             Json.write(Map.of("settings", settings, "mappings", mappings)))
         .ok();
+  }
+
+  double documentsPerSecond(JsonNode mappings) {
+    createIndex(search, INDEX, mappings);
     List<Callable<JsonNode>> requests = bodies.stream().map(this::bulk).toList();
     double seconds =
         Samples.seconds(

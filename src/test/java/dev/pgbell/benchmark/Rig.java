@@ -7,6 +7,7 @@ import dev.pgbell.testing.Database;
 import dev.pgbell.testing.JarCli;
 import dev.pgbell.testing.Sandbox;
 import dev.pgbell.testing.Search;
+import dev.pgbell.testing.Servers;
 import dev.pgbell.testing.Session;
 import dev.pgbell.testing.Shop;
 import dev.pgbell.testing.Waiting;
@@ -14,28 +15,52 @@ import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /** The shop, the packaged JAR, and the steps that measurements share. */
-final class Rig {
-  private static final Duration LONGEST_STEP = Duration.ofMinutes(30);
+final class Rig implements AutoCloseable {
+  static final String HEAP = "-Xmx256m";
+  private static final int USUAL_PRODUCTS = 200_000;
+  static final Duration LONGEST_STEP = Duration.ofMinutes(30);
   private static final int BULK_UPDATE_ROWS = 50_000;
 
+  private final Servers servers;
   private final Sandbox sandbox;
   private final int products;
   private final int repeats;
   private final Cli pgbell;
   private final Session superuser;
   private final Map<Workload, Replay> replays = new EnumMap<>(Workload.class);
+  private boolean migrated;
   private Workload installed;
   private Command gateway;
 
-  Rig(Sandbox sandbox, int products, int repeats) {
-    this.sandbox = sandbox;
+  Rig(Servers servers, int products, int repeats) {
+    this.servers = servers;
+    this.sandbox = Sandbox.on(servers, "benchmark");
     this.products = products;
     this.repeats = repeats;
-    this.pgbell = new JarCli(sandbox, List.of("-Xmx256m"));
+    this.pgbell = new JarCli(sandbox, List.of(HEAP));
     this.superuser = db().superuser();
     Shop.load(db(), products);
+  }
+
+  /** A second shop on the same servers. */
+  Rig another(int size) {
+    return new Rig(servers, size, repeats);
+  }
+
+  /** An amount of work, made smaller in step with a shop that is smaller than usual. */
+  int scaled(int usual) {
+    return (int) Math.max(1, Math.min(usual, (long) usual * products / USUAL_PRODUCTS));
+  }
+
+  Servers servers() {
+    return servers;
+  }
+
+  Sandbox sandbox() {
+    return sandbox;
   }
 
   Database db() {
@@ -63,9 +88,8 @@ final class Rig {
   }
 
   String describe() {
-    return "%,d products, median of %d, %d cores, Java %s, PostgreSQL %s (fsync %s, synchronous_commit %s), %s %s"
+    return "Median of %d, %d cores, Java %s, PostgreSQL %s (fsync %s, synchronous_commit %s), %s %s"
         .formatted(
-            products,
             repeats,
             Runtime.getRuntime().availableProcessors(),
             System.getProperty("java.version"),
@@ -90,9 +114,14 @@ final class Rig {
   }
 
   void install(Workload workload) {
-    sandbox.configure(workload.configuration());
-    pgbell.ok("migrate");
+    install(workload.configuration());
     installed = workload;
+  }
+
+  void install(String configuration) {
+    sandbox.configure(configuration);
+    pgbell.ok("migrate");
+    migrated = true;
   }
 
   void installAndLoad(Workload workload) {
@@ -105,20 +134,36 @@ final class Rig {
   }
 
   /** Returns once the gateway has delivered a change. It runs until {@link #reset}. */
-  void startGateway() {
-    gateway = pgbell.start("run");
+  Command startGateway() {
+    startLoading();
     db().execute("UPDATE product SET views = views + 1 WHERE id = 1");
     awaitDelivery();
+    return gateway;
+  }
+
+  /** Starts a gateway, and returns once it serves every index. */
+  Command startLoading() {
+    gateway = pgbell.start("run");
+    await(
+        () ->
+            gateway.err().contains("Following changes")
+                && db().number("SELECT count(*) FROM pgbell.generation WHERE NOT serving") == 0);
+    return gateway;
   }
 
   /** Watches the staging table, because starting {@code wait} would add a JVM to the time. */
   void awaitDelivery() {
+    await(this::isDelivered);
+  }
+
+  boolean isDelivered() {
+    return db().column("SELECT 1 FROM pgbell.survey('0') WHERE lane <> 3").isEmpty();
+  }
+
+  private void await(BooleanSupplier condition) {
     Waiting.await()
         .atMost(LONGEST_STEP)
-        .until(
-            () ->
-                !gateway.isRunning()
-                    || db().column("SELECT 1 FROM pgbell.staging LIMIT 1").isEmpty());
+        .until(() -> !gateway.isRunning() || condition.getAsBoolean());
     if (!gateway.isRunning()) {
       throw new IllegalStateException("The gateway stopped:\n" + gateway.err());
     }
@@ -131,18 +176,22 @@ final class Rig {
 
   /** Replays the installed workload under the mapping that pgbell gave its index. */
   double replayRate() {
-    JsonNode mappings =
-        search()
-            .request("GET", "/{prefix}" + Workload.INDEX + "/_mapping")
-            .ok()
-            .findValue("mappings");
     return replays
         .computeIfAbsent(installed, workload -> new Replay(db(), search(), workload, products))
-        .documentsPerSecond(mappings);
+        .documentsPerSecond(mappings());
+  }
+
+  JsonNode mappings() {
+    return search()
+        .request("GET", "/{prefix}" + Workload.INDEX + "/_mapping")
+        .ok()
+        .findValue("mappings");
   }
 
   void checkIndex() {
-    IndexCheck.assertRight(db(), search(), installed);
+    if (installed != null) {
+      IndexCheck.assertRight(db(), search(), installed);
+    }
   }
 
   /** Does now the housekeeping that would otherwise fall into some later timing. */
@@ -157,11 +206,17 @@ final class Rig {
       gateway.stop();
       gateway = null;
     }
-    if (installed != null) {
+    if (migrated) {
       pgbell.ok("uninstall", "--yes");
-      installed = null;
     }
+    migrated = false;
+    installed = null;
     search().indices().forEach(search()::deleteIndex);
     settle();
+  }
+
+  @Override
+  public void close() {
+    sandbox.close();
   }
 }

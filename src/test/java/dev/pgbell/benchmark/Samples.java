@@ -2,6 +2,7 @@ package dev.pgbell.benchmark;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.DoubleSupplier;
 
 /** Repeated readings of one quantity. */
 final class Samples {
@@ -13,12 +14,16 @@ final class Samples {
     return (System.nanoTime() - start) / 1e9;
   }
 
-  void add(double value) {
-    values.add(value);
+  static Samples of(int count, DoubleSupplier reading) {
+    Samples samples = new Samples();
+    for (int i = 0; i < count; i++) {
+      samples.add(reading.getAsDouble());
+    }
+    return samples;
   }
 
-  int size() {
-    return values.size();
+  void add(double value) {
+    values.add(value);
   }
 
   double median() {
@@ -29,5 +34,14 @@ final class Samples {
   double percentile(int percent) {
     int rank = (int) Math.ceil(values.size() * percent / 100.0);
     return values.stream().sorted().toList().get(Math.max(rank, 1) - 1);
+  }
+
+  String asRate() {
+    return "%,.0f/s (%,.0f to %,.0f)".formatted(median(), percentile(0), percentile(100));
+  }
+
+  String asLatency() {
+    return "p50 %.1f ms, p99 %.1f ms, slowest %.1f ms of %,d"
+        .formatted(median(), percentile(99), percentile(100), values.size());
   }
 }

@@ -29,9 +29,11 @@ public abstract class Command implements AutoCloseable {
     throw new UnsupportedOperationException("Only a command started by JarCli takes SIG" + name);
   }
 
-  public ProcessHandle process() { throw new UnsupportedOperationException("Only a command started by JarCli is a process"); }
+  public ProcessHandle process() {
+    throw new UnsupportedOperationException("Only a command started by JarCli is a process");
+  }
 
-public boolean isRunning() {
+  public boolean isRunning() {
     return !exitStatus().isDone();
   }
 

@@ -89,9 +89,13 @@ public final class JarCli extends Cli {
       return awaitExit();
     }
 
-    @Override public ProcessHandle process() { return process.toHandle(); }
+    @Override
+    public ProcessHandle process() {
+      return process.toHandle();
+    }
 
-@Override public void signal(String name) {
+    @Override
+    public void signal(String name) {
       if (!process.isAlive()) {
         throw new AssertionError("The command has already ended:\n" + err());
       }

@@ -112,6 +112,11 @@ public final class Sandbox implements AutoCloseable {
     return proxy;
   }
 
+  /** Configurations written from now on use this address. {@link #search} does not. */
+  public void reachSearchAt(URI url) {
+    gatewaySearch = url;
+  }
+
   /** Closes the resource with the sandbox, before anything that is older. */
   public <T extends AutoCloseable> T own(T resource) {
     return resources.add(resource);
