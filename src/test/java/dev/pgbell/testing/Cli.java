@@ -36,7 +36,13 @@ public abstract class Cli {
   public Command start(String... args) {
     List<String> line = new ArrayList<>(List.of(args));
     if (!line.isEmpty() && !line.get(0).startsWith("-") && !line.contains("-c")) {
-      sandbox.configuration().ifPresent(file -> line.addAll(List.of("-c", file.toString())));
+      if (sandbox.usesGrantedRole() && line.remove("--migrate")) {
+        Command migrate = start("migrate");
+        if (migrate.awaitExit().status() != 0) {
+          return migrate;
+        }
+      }
+      line.addAll(sandbox.optionsFor(line.get(0)));
     }
     return sandbox.own(launch(Map.copyOf(environment), line));
   }

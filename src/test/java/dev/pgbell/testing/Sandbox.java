@@ -3,7 +3,7 @@ package dev.pgbell.testing;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
+import java.util.List;
 import java.util.UUID;
 
 /**
@@ -16,12 +16,15 @@ import java.util.UUID;
  * </pre>
  */
 public final class Sandbox implements AutoCloseable {
+  private static final String OWNERS_FILE = "owner.yml";
+
   private final Resources resources = new Resources();
   private final Path folder = Scratch.newFolder("sandbox");
   private final Database database;
   private final Search search;
   private PostgresAddress gatewayPostgres;
   private URI gatewaySearch;
+  private PostgresAddress grantedRole;
 
   private Sandbox(Servers servers, String name, String prefix) {
     resources.add(() -> Scratch.delete(folder));
@@ -69,6 +72,16 @@ public final class Sandbox implements AutoCloseable {
    * {@code elasticsearch:}, so leading lines that are indented by two spaces add to that section.
    */
   public Path configure(String yaml) {
+    if (grantedRole == null) {
+      return write("pgbell.yml", connections(gatewayPostgres) + yaml);
+    }
+    write(OWNERS_FILE, connections(gatewayPostgres) + yaml);
+    return write(
+        "pgbell.yml",
+        connections(gatewayPostgres.as(grantedRole.user(), grantedRole.password())) + yaml);
+  }
+
+  private String connections(PostgresAddress postgres) {
     String connections =
         """
         postgres:
@@ -76,9 +89,9 @@ public final class Sandbox implements AutoCloseable {
         elasticsearch:
           url: %s
         """
-            .formatted(gatewayPostgres.url(), gatewaySearch);
+            .formatted(postgres.url(), gatewaySearch);
     String prefix = search.prefix().isEmpty() ? "" : "  prefix: " + search.prefix() + "\n";
-    return write("pgbell.yml", connections + prefix + yaml);
+    return connections + prefix;
   }
 
   /** Writes any file in the folder. */
@@ -89,6 +102,15 @@ public final class Sandbox implements AutoCloseable {
   /** Configurations written from now on enter the database as this role. */
   public void connectAs(PostgresAddress role) {
     gatewayPostgres = gatewayPostgres.as(role.user(), role.password());
+  }
+
+  /**
+   * As in production: the owner migrates and uninstalls, and every other command has a new role
+   * with only what {@code migrate --grant} gave it.
+   */
+  public PostgresAddress useGrantedRole() {
+    grantedRole = database.createRole("granted");
+    return grantedRole;
   }
 
   /** Configurations written from now on go through the proxy. The test's own SQL does not. */
@@ -122,8 +144,20 @@ public final class Sandbox implements AutoCloseable {
     return resources.add(resource);
   }
 
-  Optional<Path> configuration() {
-    return Optional.of(folder.resolve("pgbell.yml")).filter(Files::exists);
+  boolean usesGrantedRole() {
+    return grantedRole != null;
+  }
+
+  /** What to add to a command that names no file. */
+  List<String> optionsFor(String command) {
+    boolean owners = usesGrantedRole() && List.of("migrate", "uninstall").contains(command);
+    Path file = folder.resolve(owners ? OWNERS_FILE : "pgbell.yml");
+    if (!Files.exists(file)) {
+      return List.of();
+    }
+    return owners && command.equals("migrate")
+        ? List.of("-c", file.toString(), "--grant", grantedRole.user())
+        : List.of("-c", file.toString());
   }
 
   @Override
