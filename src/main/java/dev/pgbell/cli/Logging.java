@@ -7,6 +7,9 @@ import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
+import ch.qos.logback.core.encoder.Encoder;
+import dev.pgbell.support.Words;
+import java.io.PrintWriter;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -14,6 +17,8 @@ import org.slf4j.LoggerFactory;
  * The JAR's logging. It is set up in code, so that the library forces nothing on an application.
  */
 final class Logging {
+  private static boolean json;
+
   private Logging() {}
 
   /** The libraries stay silent: pgbell reports their failures once, with the fix. */
@@ -21,10 +26,10 @@ final class Logging {
     java.util.logging.LogManager.getLogManager().reset();
     LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
     context.reset();
-    PatternLayoutEncoder encoder = new PatternLayoutEncoder();
+    String format = System.getenv().getOrDefault("PGBELL_LOG_FORMAT", "");
+    json = format.equalsIgnoreCase("json");
+    Encoder<ILoggingEvent> encoder = json ? new JsonLine() : textLine();
     encoder.setContext(context);
-    encoder.setPattern("%date{yyyy-MM-dd HH:mm:ss} %-5level %message%n");
-    encoder.setCharset(UTF_8);
     encoder.start();
     ConsoleAppender<ILoggingEvent> console = new ConsoleAppender<>();
     console.setContext(context);
@@ -36,5 +41,25 @@ final class Logging {
     context
         .getLogger("dev.pgbell")
         .setLevel(Level.toLevel(System.getenv("PGBELL_LOG_LEVEL"), Level.INFO));
+    if (!format.matches("(?i)json|text|")) {
+      LoggerFactory.getLogger(Logging.class)
+          .warn("PGBELL_LOG_FORMAT is text or json, not \"{}\".", Words.oneLine(format));
+    }
+  }
+
+  /** Whatever collects JSON logs must also be able to read why the process ended. */
+  static void sayLastWords(String failure, PrintWriter err) {
+    if (json) {
+      LoggerFactory.getLogger(Logging.class).error(failure);
+    } else {
+      err.println(failure);
+    }
+  }
+
+  private static Encoder<ILoggingEvent> textLine() {
+    PatternLayoutEncoder encoder = new PatternLayoutEncoder();
+    encoder.setPattern("%date{yyyy-MM-dd HH:mm:ss} %-5level %message%n");
+    encoder.setCharset(UTF_8);
+    return encoder;
   }
 }

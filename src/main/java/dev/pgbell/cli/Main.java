@@ -1,11 +1,11 @@
 package dev.pgbell.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.pgbell.config.Durations;
 import dev.pgbell.config.InvalidInputException;
 import dev.pgbell.spi.PgbellException;
+import dev.pgbell.support.Release;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -84,6 +84,10 @@ public final class Main {
 
   public static void main(String[] args) {
     Logging.configure();
+    // The JDK's HTTP server reads these once. Without them, a client that stalls keeps a thread.
+    System.setProperty("sun.net.httpserver.maxReqTime", "5");
+    System.setProperty("sun.net.httpserver.maxRspTime", "30");
+    System.setProperty("sun.net.httpserver.nodelay", "true");
     PrintWriter out = new PrintWriter(System.out, true, UTF_8);
     PrintWriter err = new PrintWriter(System.err, true, UTF_8);
     Thread main = Thread.currentThread();
@@ -139,23 +143,19 @@ public final class Main {
 
   private static int fail(Exception e, PrintWriter err) {
     boolean stopped = e instanceof InterruptedException || Thread.currentThread().isInterrupted();
-    err.println(
+    Logging.sayLastWords(
         stopped
             ? "Stopped. Nothing is lost: run the command again to go on."
-            : PgbellException.describe(e));
+            : PgbellException.describe(e),
+        err);
     LoggerFactory.getLogger(Main.class).debug("The command failed", e);
     return e instanceof InvalidInputException ? INVALID : FAILED;
   }
 
-  /** The version in the JAR's manifest. */
   static final class Version implements CommandLine.IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {
-        "pgbell "
-            + requireNonNullElse(
-                Main.class.getPackage().getImplementationVersion(), "(not packaged)")
-      };
+      return new String[] {"pgbell " + Release.version()};
     }
   }
 }

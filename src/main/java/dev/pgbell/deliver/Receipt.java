@@ -37,6 +37,7 @@ final class Receipt {
   final List<Address> rowless = new ArrayList<>();
 
   long loaded;
+  int conflicts;
 
   private final Outlet outlet;
   private final Generation generation;

@@ -188,6 +188,7 @@ final class Shipment {
       document.raiseFloor(conflict.storedVersion() + (mustExceed ? 1 : 0));
       document.deleted = false;
       open.add(document.id);
+      receipt.conflicts++;
     } else if (outcome instanceof Outcome.Rejected rejected) {
       receipt.park(document.id, version, rejected.reason());
     } else if (parcel.purpose() != Purpose.OLD_ADDRESS) {

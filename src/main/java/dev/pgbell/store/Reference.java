@@ -19,13 +19,15 @@ import org.jspecify.annotations.Nullable;
  * @param keys tuples laid end to end
  * @param version the row version at which to delete, if the row is gone
  * @param origin the transaction that caused it, or null for the one that stages it
+ * @param waitedNanos how long it had been staged when it was claimed
  */
 public record Reference(
     Kind kind,
     int source,
     List<@Nullable String> keys,
     @Nullable Long version,
-    @Nullable Long origin) {
+    @Nullable Long origin,
+    long waitedNanos) {
   private static final int MOST_TUPLES = 1000;
 
   /** What the tuples are. */
@@ -52,7 +54,7 @@ public record Reference(
       Kind kind, int source, Collection<? extends List<? extends @Nullable String>> tuples) {
     List<@Nullable String> keys = new ArrayList<>();
     tuples.forEach(keys::addAll);
-    return new Reference(kind, source, keys, null, null);
+    return new Reference(kind, source, keys, null, null, 0);
   }
 
   public static Reference reconcile() {
@@ -77,15 +79,15 @@ public record Reference(
         keys.add(bound.isEmpty() ? null : bound.get(i));
       }
     }
-    return new Reference(kind, 0, keys, null, null);
+    return new Reference(kind, 0, keys, null, null, 0);
   }
 
   public Reference carrying(long deleteVersion) {
-    return new Reference(kind, source, keys, deleteVersion, origin);
+    return new Reference(kind, source, keys, deleteVersion, origin, waitedNanos);
   }
 
   public Reference causedBy(@Nullable Long transaction) {
-    return new Reference(kind, source, keys, version, transaction);
+    return new Reference(kind, source, keys, version, transaction, waitedNanos);
   }
 
   /** The tuples that have no null in them, since a null joins nothing and identifies nothing. */

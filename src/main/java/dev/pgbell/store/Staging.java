@@ -15,6 +15,9 @@ public final class Staging {
   /** Changes this young are claimed newest first, so that they overtake a backlog. */
   private static final String RECENT = "interval '2s'";
 
+  private static final String CLAIMED =
+      "SELECT kind, source, keys, version, origin, (date_part('epoch', now() - not_before) * 1e9)::bigint AS waited ";
+
   /**
    * A queue that holds references.
    *
@@ -43,9 +46,7 @@ public final class Staging {
 
   public static List<Reference> claimNewest(Session session, Queue queue, int most) {
     return session.query(
-        "SELECT kind, source, keys, version, origin FROM pgbell.claim(?, ?, ?, now() - "
-            + RECENT
-            + ", 'infinity', true, ?)",
+        CLAIMED + "FROM pgbell.claim(?, ?, ?, now() - " + RECENT + ", 'infinity', true, ?)",
         Staging::reference,
         queue.definition(),
         queue.generation(),
@@ -56,7 +57,8 @@ public final class Staging {
   /** A change is always due, even if the server's clock has been set back since. */
   public static List<Reference> claimOldest(Session session, Queue queue, String since, int most) {
     return session.query(
-        "SELECT kind, source, keys, version, origin FROM pgbell.claim(?, ?, ?, ?::timestamptz, CASE WHEN ? THEN 'infinity' ELSE now() END, false, ?)",
+        CLAIMED
+            + "FROM pgbell.claim(?, ?, ?, ?::timestamptz, CASE WHEN ? THEN 'infinity' ELSE now() END, false, ?)",
         Staging::reference,
         queue.definition(),
         queue.generation(),
@@ -132,6 +134,7 @@ public final class Staging {
         row.integer("source"),
         row.textsWithNulls("keys"),
         row.numberOrNull("version"),
-        Long.valueOf(row.text("origin")));
+        Long.valueOf(row.text("origin")),
+        row.number("waited"));
   }
 }

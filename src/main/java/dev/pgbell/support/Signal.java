@@ -12,6 +12,11 @@ public final class Signal {
     raised.release();
   }
 
+  /** Forgets a signal that has been answered already. */
+  public void clear() {
+    raised.drainPermits();
+  }
+
   /** Returns whether the signal came before the time was up. */
   public boolean await(Duration limit) throws InterruptedException {
     boolean came = raised.tryAcquire(limit.toNanos(), TimeUnit.NANOSECONDS);

@@ -6,12 +6,21 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.LoggerFactory;
 
 /** Named daemon threads, and their orderly end. */
 public final class Threads {
   private static final Duration GRACE = Duration.ofSeconds(20);
 
+  private static final AtomicLong DEATHS = new AtomicLong();
+
   private Threads() {}
+
+  /** How many threads an error has ended. What they were doing stays undone until a restart. */
+  public static long deaths() {
+    return DEATHS.get();
+  }
 
   /** A pool whose threads end when they have been idle for a while. */
   public static ExecutorService pool(String name, int size) {
@@ -26,6 +35,7 @@ public final class Threads {
             task -> {
               Thread thread = new Thread(task, "pgbell-" + name + "-" + count.incrementAndGet());
               thread.setDaemon(true);
+              thread.setUncaughtExceptionHandler(Threads::died);
               return thread;
             });
     pool.allowCoreThreadTimeOut(true);
@@ -34,11 +44,20 @@ public final class Threads {
 
   /** Lets running tasks finish, and interrupts those that take too long. */
   public static void finish(ExecutorService pool) {
+    finish(pool, GRACE);
+  }
+
+  /** For work that is not worth waiting for a server that is away. */
+  public static void finishSoon(ExecutorService pool) {
+    finish(pool, Duration.ofSeconds(2));
+  }
+
+  private static void finish(ExecutorService pool, Duration grace) {
     // Callers are often closing because they were interrupted, and must wait all the same.
     boolean interrupted = Thread.interrupted();
     pool.shutdown();
     try {
-      if (!pool.awaitTermination(GRACE.toMillis(), TimeUnit.MILLISECONDS)) {
+      if (!pool.awaitTermination(grace.toMillis(), TimeUnit.MILLISECONDS)) {
         pool.shutdownNow();
       }
     } catch (InterruptedException e) {
@@ -54,5 +73,12 @@ public final class Threads {
   public static void interrupt(ExecutorService pool) {
     pool.shutdownNow();
     finish(pool);
+  }
+
+  private static void died(Thread thread, Throwable error) {
+    DEATHS.incrementAndGet();
+    LoggerFactory.getLogger(Threads.class)
+        .error(
+            "The thread {} died. Restart pgbell, and please report this.", thread.getName(), error);
   }
 }
