@@ -18,7 +18,7 @@ public final class Demo {
 
   public static void main(String[] args) throws IOException, InterruptedException {
     Foreground.enter();
-    System.out.println("Starting PostgreSQL and the search server...");
+    System.out.println("Starting PostgreSQL and the search server, which takes a while...");
     // Never closed: the servers and all they hold go when this JVM exits.
     Sandbox sandbox = Sandbox.onPrivateServers("demo");
     sandbox.db().execute(resource("sample.sql"));
@@ -35,13 +35,14 @@ public final class Demo {
     tour.showFirstLoad();
     tour.showChangedRow();
     tour.showRenamedTag();
+    tour.showUsualDelay();
 
     if (Options.find("demo.exit").map(Boolean::parseBoolean).orElse(false)) {
       gateway.stop();
       return;
     }
     suggestCommands(sandbox, configuration);
-    new SqlPrompt(sandbox.db()).readUntilInputEnds();
+    new Prompt(sandbox.db(), sandbox.search()).readUntilInputEnds();
     Foreground.stayUp();
   }
 
@@ -53,12 +54,16 @@ public final class Demo {
 
           curl '%1$s/articles/_search?q=compost&pretty'
           curl '%1$s/tagged_articles/_search?q=tags:soil&pretty'
-          java -jar %2$s status -c %3$s
-          psql %4$s
+          pgbell() { java -jar '%2$s' "$@" -c '%3$s'; }
+          pgbell status
+          pgbell verify articles
+          pgbell rebuild tagged_articles
 
-        Or type SQL here, one statement on a line:
+        The database is %4$s
+        You can also type SQL or a search here, one on a line:
 
           INSERT INTO article (title) VALUES ('Compost in winter')
+          GET /articles/_search?q=winter
 
         Ctrl-C stops everything and deletes the data.
         """,

@@ -7,9 +7,12 @@ import dev.pgbell.testing.Search;
 import dev.pgbell.testing.Waiting;
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.stream.LongStream;
 
 /** Changes rows, and shows each change arriving with the time it took. */
 final class Tour {
+  private static final int REPEATS = 50;
+
   private final Database db;
   private final Search search;
   private final Command gateway;
@@ -49,19 +52,39 @@ final class Tour {
         tagged);
   }
 
+  /** The first changes also pay for loading classes in two JVMs. */
+  void showUsualDelay() {
+    long[] delays =
+        LongStream.generate(
+                () ->
+                    millisToArrive(
+                        "UPDATE article SET published_at = now() WHERE id = 1", "articles"))
+            .limit(REPEATS)
+            .sorted()
+            .toArray();
+    System.out.printf(
+        "%nNow that it is warm, %d more updates: half were in the index within %d ms.%n",
+        REPEATS, delays[REPEATS / 2]);
+  }
+
   /** Each change reaches article 1, whose arrival is timed with a realtime GET. */
-  private void show(String sql, String index, String field, String word, long matches) {
-    System.out.printf("%n%s;%n", sql);
+  private long millisToArrive(String sql, String index) {
     long before = search.get(index, 1).orElseThrow().version();
     long start = System.nanoTime();
     db.execute(sql);
     await(() -> search.get(index, 1).orElseThrow().version() > before);
-    long stored = millisSince(start);
+    return millisSince(start);
+  }
+
+  private void show(String sql, String index, String field, String word, long matches) {
+    System.out.printf("%n%s;%n", sql);
+    long stored = millisToArrive(sql, index);
+    long start = System.nanoTime();
     String query = field + ":" + word;
     await(() -> hits(index, query).size() == matches);
     System.out.printf(
         "In the index after %d ms, and found by a search after %d ms, at the next refresh:%n",
-        stored, millisSince(start));
+        stored, stored + millisSince(start));
     System.out.printf("GET /%s/_search?q=%s%n", index, query);
     hits(index, query).forEach(hit -> System.out.println("  " + hit.get("_source")));
   }

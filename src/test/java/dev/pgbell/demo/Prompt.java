@@ -1,6 +1,9 @@
 package dev.pgbell.demo;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.pgbell.testing.Database;
+import dev.pgbell.testing.Search;
 import dev.pgbell.testing.Session;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -11,11 +14,16 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.StringJoiner;
 
-/** Runs the SQL that is typed, because the demo's PostgreSQL comes without {@code psql}. */
-final class SqlPrompt {
+/**
+ * Runs the SQL and searches that are typed, because the demo's PostgreSQL comes without {@code
+ * psql}.
+ */
+final class Prompt {
   private final Session session;
+  private final Search search;
 
-  SqlPrompt(Database database) {
+  Prompt(Database database, Search search) {
+    this.search = search;
     this.session = database.session();
   }
 
@@ -23,9 +31,26 @@ final class SqlPrompt {
     BufferedReader input =
         new BufferedReader(new InputStreamReader(System.in, Charset.defaultCharset()));
     for (String line = input.readLine(); line != null; line = input.readLine()) {
-      if (!line.isBlank()) {
-        run(line);
+      String typed = line.strip();
+      if (typed.matches("GET +/[^/].*")) {
+        get(typed.substring("GET".length()).strip());
+      } else if (!typed.isEmpty()) {
+        run(typed);
       }
+    }
+  }
+
+  private void get(String path) {
+    try {
+      Search.Response answer = search.request("GET", path.replace(" ", "%20").replace("\"", "%22"));
+      JsonNode hits =
+          answer.body().startsWith("{")
+              ? answer.json().at("/hits/hits")
+              : MissingNode.getInstance();
+      System.out.println(hits.isArray() ? "Found: " + hits.size() : answer.body());
+      hits.forEach(hit -> System.out.println("  " + hit.get("_source")));
+    } catch (IllegalArgumentException notAUrl) {
+      System.out.println(notAUrl.getMessage());
     }
   }
 
