@@ -57,4 +57,8 @@ public record ValueType(
   public boolean needsAsking() {
     return single().kind == Kind.BYTEA || single().kind == Kind.TSVECTOR;
   }
+
+  public boolean holdsTime() {
+    return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;
+  }
 }

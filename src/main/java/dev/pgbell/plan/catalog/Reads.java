@@ -1,6 +1,7 @@
 package dev.pgbell.plan.catalog;
 
 import dev.pgbell.config.Text;
+import dev.pgbell.plan.Routine;
 import dev.pgbell.plan.ValueType;
 import dev.pgbell.postgres.DatabaseException;
 import dev.pgbell.postgres.Row;
@@ -9,6 +10,7 @@ import dev.pgbell.support.Lists;
 import dev.pgbell.support.Words;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /**
@@ -51,6 +54,7 @@ public final class Reads {
   private final Map<Long, Use> tables = new LinkedHashMap<>();
   private final Set<String> followed = new HashSet<>();
   private final List<Use> unsteady = new ArrayList<>();
+  private final Set<Routine> routines = new TreeSet<>(Comparator.comparing(Routine::identity));
   private boolean anySnippet;
 
   public Reads(Catalog catalog) {
@@ -86,6 +90,7 @@ public final class Reads {
       unsteady.add(new Use(snippet, "a date such as 'now'"));
     }
     note(probed.parsed(), snippet, Lists.map(scope, Relation::oid));
+    noteRoutines(numbers(RELATION, probed.parsed()), numbers(FUNCTION, probed.parsed()));
     return catalog.valueType(probed.type(), probed.modifier());
   }
 
@@ -101,8 +106,34 @@ public final class Reads {
                 + ".");
   }
 
-  /** Notes what a view reads. */
-  public void followView(Relation view, Text reader) {
+  /** Notes a view that the plan names, and what it reads. */
+  public void view(Relation view, Text reader) {
+    noteRoutines(List.of(String.valueOf(view.oid())), List.of());
+    followView(view, reader);
+  }
+
+  /** Those that are named directly. The catalogue leads from them to the rest. */
+  public List<Routine> routines() {
+    return List.copyOf(routines);
+  }
+
+  private void noteRoutines(List<String> relations, List<String> functions) {
+    routines.addAll(
+        catalog
+            .session()
+            .query(
+                """
+        SELECT named.name, identity FROM (
+          SELECT relname, tableoid, oid FROM pg_class WHERE oid = ANY (?::oid[]) AND relkind = 'v'
+          UNION ALL
+          SELECT proname, tableoid, oid FROM pg_proc WHERE oid = ANY (?::oid[]) AND pronamespace <> 'pg_catalog'::regnamespace
+        ) AS named (name, class, object), pg_identify_object(class, object, 0)""",
+                row -> new Routine(row.text("name"), row.text("identity")),
+                relations,
+                functions));
+  }
+
+  private void followView(Relation view, Text reader) {
     if (followed.add("view " + view.oid())) {
       note(catalog.session().one(ruleOf("?::oid"), Reads::parsed, view.oid()), reader, List.of());
     }

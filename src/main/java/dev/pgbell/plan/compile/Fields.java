@@ -43,12 +43,8 @@ final class Fields {
             .replaceAll("[^a-z]+", "_");
     // A flag or a date cannot hold the secret that it is about.
     return SECRET.matcher(words).find()
-        && !Set.of(
-                ValueType.Kind.BOOLEAN,
-                ValueType.Kind.DATE,
-                ValueType.Kind.TIMESTAMP,
-                ValueType.Kind.TIMESTAMPTZ)
-            .contains(attribute.type().kind());
+        && attribute.type().kind() != ValueType.Kind.BOOLEAN
+        && !attribute.type().holdsTime();
   }
 
   static List<Field> of(RowsConfig config, Scope scope, Problems problems) {

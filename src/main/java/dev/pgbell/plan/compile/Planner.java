@@ -98,6 +98,7 @@ public final class Planner {
             valueOf(config.pipeline()),
             valueOf(config.indexedAt()),
             followed,
+            reads.routines(),
             reads.anySnippet() ? catalog.searchPath() : List.of(),
             !reads.unsteady().isEmpty(),
             config.mappings(),

@@ -6,6 +6,7 @@ import dev.pgbell.config.Place;
 import dev.pgbell.config.Text;
 import dev.pgbell.plan.Column;
 import dev.pgbell.plan.Join;
+import dev.pgbell.plan.ValueType;
 import dev.pgbell.plan.catalog.Catalog;
 import dev.pgbell.plan.catalog.Relation;
 import dev.pgbell.plan.catalog.Relation.Attribute;
@@ -19,12 +20,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Writes a first configuration from the catalogue, for a person to edit. */
 public final class Proposal {
   private static final int MAX_DEPTH = 3;
+  private static final int LIST_WIDTH = 80;
   private static final Pattern BOOKKEEPING =
       Pattern.compile(
           "(?i)last_?(update|modified)d?|(created|updated|modified|inserted)(_?(at|on))?");
@@ -85,17 +88,13 @@ public final class Proposal {
       body.add("# A view needs \"watch\" for the tables behind it. `pgbell check` names them.");
     }
     List<Attribute> shown = root.attributes().stream().filter(Proposal::isShown).toList();
-    body.add("columns: " + list(Lists.map(shown, Attribute::name)));
+    body.addAll(columns(Lists.map(shown, Attribute::name)));
     root.attributes().stream()
         .filter(attribute -> !isShown(attribute) && !attribute.rowVersion())
         .forEach(
             left ->
                 body.add(
-                    "# Left out: "
-                        + Words.oneLine(left.name())
-                        + (Fields.looksSecret(left)
-                            ? ", which looks like a secret"
-                            : ", which is binary data or a tsvector")));
+                    "# Left out: " + Words.oneLine(left.name()) + ", which " + whyLeftOut(left)));
     Set<String> taken = new HashSet<>(Lists.map(shown, Attribute::name));
     List<String> embeds = new ArrayList<>(parents(root, List.of(root.oid()), taken));
     List<String> optional = new ArrayList<>();
@@ -127,6 +126,9 @@ public final class Proposal {
           key.columns().size() == 1
               ? key.columns().get(0).replaceFirst("(?<=.)(_id|Id|_ID)$", "")
               : target.table().name();
+      if (child.find(name).isPresent() && taken.contains(name)) {
+        name += "_" + target.table().name();
+      }
       List<String> body = new ArrayList<>(List.of("table: " + scalar(catalog.spelling(target))));
       if (child.joinsTo(target).size() + target.joinsTo(child).size() > 1) {
         body.add("join: " + join(key.columns(), key.targetColumns()));
@@ -199,15 +201,44 @@ public final class Proposal {
             .toList();
     List<String> names = own.isEmpty() ? relation.primaryKey() : Lists.map(own, Attribute::name);
     List<String> described =
-        names.stream().filter(name -> !relation.primaryKey().contains(name)).toList();
+        own.stream()
+            .filter(attribute -> !isSurrogate(attribute, relation))
+            .map(Attribute::name)
+            .toList();
     List<String> parents =
         path.isEmpty() ? List.of() : parents(relation, path, new HashSet<>(names));
     if (described.size() == 1 && parents.isEmpty()) {
       return List.of("value: " + scalar(described.get(0)));
     }
-    return Lists.concat(
-        List.of("columns: " + list(names)),
-        parents.isEmpty() ? List.of() : block("embed", parents));
+    return Lists.concat(columns(names), parents.isEmpty() ? List.of() : block("embed", parents));
+  }
+
+  /** A date in a key, as partitioned tables have, still says something about the row. */
+  private static boolean isSurrogate(Attribute attribute, Relation relation) {
+    return relation.primaryKey().contains(attribute.name()) && !attribute.type().holdsTime();
+  }
+
+  private static String whyLeftOut(Attribute attribute) {
+    if (Fields.looksSecret(attribute)) {
+      return "looks like a secret";
+    }
+    return attribute.type().single().kind() == ValueType.Kind.BYTEA ? "is binary" : "is a tsvector";
+  }
+
+  /** The key {@code columns}, over as many lines as it needs. */
+  private static List<String> columns(List<String> names) {
+    String key = "columns: [";
+    List<String> lines = new ArrayList<>();
+    StringJoiner line = new StringJoiner(", ", key, "");
+    for (String name : names) {
+      if (line.length() > key.length() && line.length() + name.length() > LIST_WIDTH) {
+        lines.add(line + ",");
+        line = new StringJoiner(", ", " ".repeat(key.length()), "");
+      }
+      line.add(scalar(name));
+    }
+    lines.add(line + "]");
+    return lines;
   }
 
   private static boolean isShown(Attribute attribute) {

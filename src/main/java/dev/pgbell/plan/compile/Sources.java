@@ -80,7 +80,7 @@ final class Sources {
 
   private Spot add(Spot spot, Text named) {
     if (spot.relation().isView()) {
-      reads.followView(spot.relation(), named);
+      reads.view(spot.relation(), named);
     } else {
       spots.add(spot);
     }

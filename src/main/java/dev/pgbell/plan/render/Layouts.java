@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The mappings and settings of a plan: what its types imply, with the user's laid over them. */
 public final class Layouts {
@@ -91,7 +92,8 @@ public final class Layouts {
       case INTEGER -> type("integer");
       case BIGINT -> type("long");
       case REAL -> type("float");
-      case DOUBLE -> type("double");
+      // A numeric may be too large for a double.
+      case DOUBLE -> lenient("double");
       case TEXT, PADDED_TEXT ->
           type("text")
               .set(
@@ -113,13 +115,10 @@ public final class Layouts {
                   + "_range");
       case INET -> type("ip");
       case CIDR -> type("ip_range");
-      // A point need not be on the globe, and one that is not must not cost its document.
-      case POINT, GEO_POINT -> type("geo_point").put("ignore_malformed", true);
-      case GEO_SHAPE -> type("geo_shape");
-      case VECTOR ->
-          type.dimensions() == null
-              ? type("dense_vector")
-              : type("dense_vector").put("dims", type.dimensions());
+      // A point need not be on the globe, and a polygon may cross itself.
+      case POINT, GEO_POINT -> lenient("geo_point");
+      case GEO_SHAPE -> lenient("geo_shape");
+      case VECTOR -> vector(type.dimensions());
       case BYTEA -> type("binary");
       case TSVECTOR -> type("text");
       case OTHER -> type("keyword").put("ignore_above", LONGEST_KEYWORD);
@@ -192,5 +191,16 @@ public final class Layouts {
 
   private static ObjectNode type(String name) {
     return Json.object().put("type", name);
+  }
+
+  /** A value that the field cannot take is stored unsearchable, and does not cost its document. */
+  private static ObjectNode lenient(String name) {
+    return type(name).put("ignore_malformed", true);
+  }
+
+  /** The default similarity, cosine, would reject each document whose vector is all zeros. */
+  private static ObjectNode vector(@Nullable Integer dimensions) {
+    ObjectNode vector = type("dense_vector").put("index", true).put("similarity", "l2_norm");
+    return dimensions == null ? vector : vector.put("dims", dimensions);
   }
 }
