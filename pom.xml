@@ -46,6 +46,8 @@
     <benchmark.scale/>
     <benchmark.repeats/>
     <benchmark.only/>
+    <soak.faults/>
+    <soak.seed/>
   </properties>
 
   <dependencyManagement>
@@ -325,6 +327,8 @@
               <argument>-Dbenchmark.scale=${benchmark.scale}</argument>
               <argument>-Dbenchmark.repeats=${benchmark.repeats}</argument>
               <argument>-Dbenchmark.only=${benchmark.only}</argument>
+              <argument>-Dsoak.faults=${soak.faults}</argument>
+              <argument>-Dsoak.seed=${soak.seed}</argument>
               <argument>-classpath</argument>
               <classpath/>
               <argument>${launch.class}</argument>
@@ -605,6 +609,21 @@
       <id>benchmark</id>
       <properties>
         <launch.class>dev.pgbell.benchmark.Benchmark</launch.class>
+        <skipUnitTests>true</skipUnitTests>
+        <checks.main>-proc:none</checks.main>
+        <checks.test>-proc:none</checks.test>
+        <checks.failOnWarning>false</checks.failOnWarning>
+        <checks.staleMillis>0</checks.staleMillis>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+      <build>
+        <defaultGoal>pre-integration-test exec:exec</defaultGoal>
+      </build>
+    </profile>
+    <profile>
+      <id>soak</id>
+      <properties>
+        <launch.class>dev.pgbell.faults.Soak</launch.class>
         <skipUnitTests>true</skipUnitTests>
         <checks.main>-proc:none</checks.main>
         <checks.test>-proc:none</checks.test>

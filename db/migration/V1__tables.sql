@@ -2,9 +2,10 @@
 CREATE SCHEMA IF NOT EXISTS pgbell;
 
 CREATE TABLE IF NOT EXISTS pgbell.installation (
-  only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
-  format   integer NOT NULL,                        -- a release refuses a higher one than it knows
-  owner    uuid NOT NULL DEFAULT gen_random_uuid()  -- marks the indices that this database fills
+  only_row       boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+  format         integer NOT NULL,                         -- a release refuses a higher one than it knows
+  owner          uuid NOT NULL DEFAULT gen_random_uuid(),  -- marks the indices that this database fills
+  server_started timestamptz NOT NULL DEFAULT pg_postmaster_start_time()  -- the last run known to be no copy
 );
 INSERT INTO pgbell.installation (format) VALUES (1) ON CONFLICT DO NOTHING;
 
@@ -82,6 +83,12 @@ CREATE TABLE IF NOT EXISTS pgbell.parked (
   reason     text NOT NULL,
   parked_at  timestamptz NOT NULL DEFAULT now(),
   PRIMARY KEY (generation, id_hash)
+);
+
+-- The processes that deliver. One that dies may leave a write on its way, which nobody knows of.
+CREATE TABLE IF NOT EXISTS pgbell.sender (
+  id      uuid PRIMARY KEY,
+  seen_at timestamptz NOT NULL DEFAULT now()
 );
 
 -- Shows that no commit was lost. A crash or a promotion empties it, a restored dump gives the row

@@ -164,6 +164,11 @@ BEGIN
     ON CONFLICT (only_row) DO UPDATE SET written_by = excluded.written_by, server_started = excluded.server_started;
     UPDATE pgbell.definition SET signature = NULL;
   END IF;
+  -- By now a dead sender's last write has landed, perhaps after the tombstone that would have stopped it.
+  DELETE FROM pgbell.sender WHERE seen_at < now() - interval '13min';
+  IF FOUND THEN
+    UPDATE pgbell.definition SET signature = NULL;
+  END IF;
   FOR changed IN
     SELECT id, may_use_view FROM pgbell.definition
     WHERE id = coalesce(of_definition, id) AND signature IS DISTINCT FROM pgbell.signature(id, may_use_view) ORDER BY id

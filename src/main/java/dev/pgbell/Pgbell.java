@@ -18,6 +18,7 @@ import dev.pgbell.maintain.Rebuilds;
 import dev.pgbell.maintain.Resyncs;
 import dev.pgbell.maintain.Retries;
 import dev.pgbell.maintain.Roster;
+import dev.pgbell.maintain.Succession;
 import dev.pgbell.maintain.Waiter;
 import dev.pgbell.plan.Plan;
 import dev.pgbell.plan.compile.Planner;
@@ -191,6 +192,7 @@ public final class Pgbell implements AutoCloseable {
       throw new InvalidInputException(
           index + " is still in the file, so a gateway would load it again. Take it out first.");
     }
+    new Succession(database, outlets).settle();
     return new Roster(database, outlets).prune(index, forget);
   }
 
@@ -271,6 +273,7 @@ public final class Pgbell implements AutoCloseable {
         .findFirst()
         .ifPresent(
             generation -> database.ask(session -> outlets.open(session, generation)).inventory());
+    new Succession(database, outlets).settle();
     plans.forEach(plan -> new Roster(database, outlets).ensure(plan, rebuild));
     known.stream()
         .filter(index -> !config.indexNames().contains(index))
@@ -286,6 +289,7 @@ public final class Pgbell implements AutoCloseable {
   private <T> T delivering(@Nullable String index, Retries.Step<T> work)
       throws InterruptedException {
     requireKnown(index);
+    new Succession(database, outlets).settle();
     try (Dispatcher dispatcher = Dispatcher.polling(database, outlets, () -> {})) {
       return work.run();
     }

@@ -89,7 +89,8 @@ final class CaptureSql {
         GRANT USAGE ON SCHEMA pgbell TO %1$s;
         GRANT SELECT ON pgbell.installation, pgbell.definition, pgbell.lapse, pgbell.status TO %1$s;
         GRANT UPDATE (wanted) ON pgbell.definition TO %1$s;
-        GRANT SELECT, INSERT, UPDATE, DELETE ON pgbell.generation, pgbell.staging, pgbell.parked TO %1$s;
+            GRANT UPDATE (owner, server_started) ON pgbell.installation TO %1$s;
+        GRANT SELECT, INSERT, UPDATE, DELETE ON pgbell.generation, pgbell.staging, pgbell.parked, pgbell.sender TO %1$s;
         GRANT EXECUTE ON FUNCTION pgbell.attach, pgbell.inspect, pgbell.resync(text, text[]) TO %1$s;
         """
                 .formatted(Sql.identifier(role)));

@@ -69,7 +69,9 @@ public final class Dispatcher implements AutoCloseable {
   }
 
   private void ring(long definition) {
-    crew.deliverNewest(Queue.ofTriggers(definition));
+    if (doubts.isSignedIn()) {
+      crew.deliverNewest(Queue.ofTriggers(definition));
+    }
     traffic.note(1);
     rung.set(true);
     signal.raise();
@@ -174,12 +176,16 @@ public final class Dispatcher implements AutoCloseable {
     Threads.finish(thread);
     doorbell.close();
     crew.close();
+    boolean finished = crew.isIdle();
     try {
       doubts.stage(database);
+      if (finished) {
+        doubts.signOut(database);
+      }
     } catch (DatabaseException e) {
       troubles.report(
           "Delivery",
-          "Some writes were left unconfirmed. Run `pgbell verify --repair`. " + e.getMessage());
+          "Could not sign out, so a gateway will reconcile the indexes later. " + e.getMessage());
     }
   }
 }

@@ -12,6 +12,7 @@ import dev.pgbell.store.Generation;
 import dev.pgbell.store.Generations;
 import dev.pgbell.store.Lane;
 import dev.pgbell.store.Lock;
+import dev.pgbell.store.Ownership;
 import dev.pgbell.store.Queue;
 import dev.pgbell.store.Staging;
 import dev.pgbell.support.Backoff;
@@ -112,6 +113,7 @@ public final class Maintainer implements AutoCloseable {
       database.ask(
           session -> {
             Definitions.inspect(session);
+            Ownership.confirm(session);
             return true;
           });
       nextInspection = Deadline.after(INSPECT_EVERY);
@@ -140,6 +142,9 @@ public final class Maintainer implements AutoCloseable {
     boolean isNew = generation.state() == Generation.State.NEW;
     try {
       Outlet outlet = database.ask(session -> outlets.open(session, generation));
+      if (inspecting) {
+        new Succession(database, outlets).defend(outlet);
+      }
       if ((inspecting || isNew) && upkeep.tend(outlet)) {
         return true;
       }

@@ -73,7 +73,7 @@ final class Upkeep {
       replaceLost(session, outlet, inventory, all);
     } else if (!identity.equals(generation.identity())) {
       LOG.warn(
-          "{}: {} was replaced, as by a restore, and is being reconciled",
+          "{}: {} was restored or restarted, and is being reconciled",
           generation.index(),
           outlet.name());
       Generations.setIdentity(session, generation, identity);

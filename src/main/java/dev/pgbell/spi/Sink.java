@@ -35,6 +35,20 @@ public interface Sink extends AutoCloseable {
   void drop(Destination destination);
 
   /**
+   * Leaves a note on a generation, which every database with its owner mark can see. Returns false
+   * if it is not ours, or if a copy of the database would have a sink of its own.
+   */
+  default boolean claim(Destination destination) {
+    return false;
+  }
+
+  default boolean isClaimed(Destination destination) {
+    return false;
+  }
+
+  default void dismissClaim(Destination destination) {}
+
+  /**
    * Applies the writes in order, each unless a higher version is stored or was lately deleted.
    * Never creates the generation.
    *

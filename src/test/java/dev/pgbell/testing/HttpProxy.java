@@ -80,6 +80,11 @@ public final class HttpProxy implements AutoCloseable {
     return List.copyOf(requests);
   }
 
+  /** Keeps a long run from filling the memory. */
+  public void forgetRequests() {
+    requests.clear();
+  }
+
   /** Keeps the next match from the server until {@link Fault#release}, even if its sender dies. */
   public Fault holdNext(Predicate<Request> match) {
     return add(new Fault(match, 1, new Fault.Hold()));

@@ -23,19 +23,20 @@ public final class LocalPostgres implements AutoCloseable {
   private final Path folder = Scratch.newFolder("postgres");
   private final Path data = folder.resolve("data");
   private final Path log = folder.resolve("server.log");
-  private final PostgresAddress superuser =
-      new PostgresAddress(
-          "127.0.0.1", Scratch.freePort(), "postgres", "postgres", UUID.randomUUID().toString());
+  private final PostgresAddress superuser;
   private final Map<String, String> settings;
   private EmbeddedPostgres running;
 
-  private LocalPostgres(Map<String, String> settings) {
+  private LocalPostgres(Map<String, String> settings, String password) {
     this.settings = settings;
+    this.superuser =
+        new PostgresAddress("127.0.0.1", Scratch.freePort(), "postgres", "postgres", password);
   }
 
   /** Starts a new cluster with these server settings. */
   public static LocalPostgres start(Map<String, String> settings) {
-    LocalPostgres server = Scratch.closeAtExit(new LocalPostgres(settings));
+    LocalPostgres server =
+        Scratch.closeAtExit(new LocalPostgres(settings, UUID.randomUUID().toString()));
     server.restart();
     server.requirePasswords();
     return server;
@@ -43,6 +44,25 @@ public final class LocalPostgres implements AutoCloseable {
 
   public PostgresAddress superuser() {
     return superuser;
+  }
+
+  public DataFolder files() {
+    return new DataFolder(data);
+  }
+
+  /**
+   * Starts a second server on a copy of this one's files, with these files added. This one
+   * restarts.
+   */
+  public LocalPostgres startCopy(Map<String, String> addedFiles) {
+    LocalPostgres copy = Scratch.closeAtExit(new LocalPostgres(settings, superuser.password()));
+    stop();
+    DataFolder.copy(data, copy.data);
+    addedFiles.forEach(
+        (name, text) -> Unchecked.run(() -> Files.writeString(copy.data.resolve(name), text)));
+    restart();
+    copy.restart();
+    return copy;
   }
 
   public String log() {

@@ -75,6 +75,10 @@ public final class LocalSearch implements AutoCloseable {
     return url;
   }
 
+  public DataFolder files() {
+    return new DataFolder(home.resolve("data"));
+  }
+
   public String log() {
     return Unchecked.get(() -> Files.readString(log));
   }

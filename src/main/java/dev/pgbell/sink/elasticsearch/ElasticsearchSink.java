@@ -63,7 +63,7 @@ public final class ElasticsearchSink implements Sink {
   @Override
   public String create(Destination destination, Layout layout) {
     builds.create(destination, layout);
-    return generations.require(destination).identity();
+    return generations.identityOf(generations.require(destination));
   }
 
   @Override
@@ -94,6 +94,21 @@ public final class ElasticsearchSink implements Sink {
   @Override
   public void drop(Destination destination) {
     generations.drop(destination);
+  }
+
+  @Override
+  public boolean claim(Destination destination) {
+    return generations.claim(destination);
+  }
+
+  @Override
+  public boolean isClaimed(Destination destination) {
+    return generations.isClaimed(destination);
+  }
+
+  @Override
+  public void dismissClaim(Destination destination) {
+    generations.dismissClaim(destination);
   }
 
   @Override

@@ -41,7 +41,7 @@ final class Generations {
       OptionalInt number = names.numberOf(found.name(), index);
       highest = Math.max(highest, number.orElse(0));
       if (number.isPresent() && found.owner().equals(owner)) {
-        owned.put(number.getAsInt(), found.identity());
+        owned.put(number.getAsInt(), identityOf(found));
         if (found.aliases().contains(alias)) {
           serving.add(number.getAsInt());
         }
@@ -67,6 +67,40 @@ final class Generations {
         Set.copyOf(serving),
         highest,
         strangers.isEmpty() ? null : String.join(" and ", strangers));
+  }
+
+  /** Files that were put back keep their index's UUID, and show only in how it was started. */
+  String identityOf(Index index) {
+    return index.identity() + "@" + Recoveries.lastColdStart(cluster, index.name());
+  }
+
+  /** A claim is an alias, which is quick to add and to look for. */
+  boolean claim(Destination destination) {
+    Optional<Index> ours = findOurs(destination);
+    ours.ifPresent(
+        index ->
+            point(names.claimAlias(destination), index, List.of(), Json.MAPPER.createArrayNode()));
+    return ours.isPresent();
+  }
+
+  boolean isClaimed(Destination destination) {
+    return findOurs(destination)
+        .filter(index -> index.aliases().contains(names.claimAlias(destination)))
+        .isPresent();
+  }
+
+  void dismissClaim(Destination destination) {
+    Reply reply =
+        cluster.send(
+            Call.of("DELETE", names.path(destination, "_alias/" + names.claimAlias(destination))));
+    if (reply.status() != 404) {
+      reply.requireOk();
+    }
+  }
+
+  private Optional<Index> findOurs(Destination destination) {
+    return named(names.generation(destination), everythingUnder(destination.index()))
+        .filter(index -> index.owner().equals(destination.owner()));
   }
 
   /** Fails unless the generation exists and is ours. */

@@ -23,6 +23,10 @@ record Names(String prefix) {
     return generation(destination) + "_write";
   }
 
+  String claimAlias(Destination destination) {
+    return generation(destination) + "_claim";
+  }
+
   /** A wildcard that matches at least every generation. */
   String anyGeneration(String index) {
     return alias(index) + "_0*";

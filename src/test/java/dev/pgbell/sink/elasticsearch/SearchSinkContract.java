@@ -178,7 +178,7 @@ abstract class SearchSinkContract extends SinkContract {
 
   @Test
   void aBlockedOrClosedIndexFailsTheCallAndBlamesNoDocument() {
-    String identity = sink.create(FIRST, LAYOUT);
+    sink.create(FIRST, LAYOUT);
     for (String block : List.of("write", "read_only")) {
       send("PUT", "items_000001/_settings", "{'index.blocks." + block + "': true}");
       assertThat(
@@ -197,7 +197,7 @@ abstract class SearchSinkContract extends SinkContract {
         () -> versions("1"),
         () -> sink.count(FIRST),
         () -> scan(1));
-    assertThat(sink.inventory("items", OWNER).owned()).containsEntry(1, identity);
+    assertThat(sink.inventory("items", OWNER).owned()).containsOnlyKeys(1);
   }
 
   @Test

@@ -1,0 +1,87 @@
+package dev.pgbell.maintain;
+
+import dev.pgbell.document.Outlet;
+import dev.pgbell.document.Outlets;
+import dev.pgbell.postgres.Database;
+import dev.pgbell.store.Generations;
+import dev.pgbell.store.Ownership;
+import dev.pgbell.support.Deadline;
+import dev.pgbell.support.Lists;
+import dev.pgbell.support.Words;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Tells a database that has been restarted, restored or promoted from a copy whose original lives
+ * on. Both look alike from inside, so the newcomer leaves a claim on its indices, and waits. A
+ * running gateway dismisses any claim that it finds.
+ */
+public record Succession(Database database, Outlets outlets) {
+  private static final Logger LOG = LoggerFactory.getLogger(Succession.class);
+
+  /** Three of a gateway's inspections. */
+  private static final Duration OBJECTIONS_WITHIN = Duration.ofSeconds(15);
+
+  /** Comes before anything is written. Afterwards a copy owns none of the original's indices. */
+  public void settle() {
+    Optional<String> run = database.ask(Ownership::unprovenRun);
+    if (run.isEmpty()) {
+      return;
+    }
+    List<Outlet> claimed =
+        database
+            .ask(
+                session -> Lists.map(Generations.all(session), each -> outlets.open(session, each)))
+            .stream()
+            .filter(outlet -> outlet.sink().claim(outlet.destination()))
+            .toList();
+    if (!claimed.isEmpty() && meetsObjection(claimed)) {
+      if (database.transaction(session -> Ownership.renounce(session, run.get()))) {
+        LOG.warn(
+            "This database is a copy, and the original is still filling {}, which is left alone."
+                + " Give this environment its own \"prefix\".",
+            claimed.get(0).name());
+      }
+    } else {
+      database.change(Ownership::confirm);
+    }
+    claimed.forEach(outlet -> outlet.sink().dismissClaim(outlet.destination()));
+  }
+
+  /** Confirming comes first, so that a claim from this same database is not taken for a copy's. */
+  void defend(Outlet outlet) {
+    if (outlet.sink().isClaimed(outlet.destination())) {
+      database.change(Ownership::confirm);
+      outlet.sink().dismissClaim(outlet.destination());
+    }
+  }
+
+  /** A claim that went with its index was not dismissed. */
+  private static boolean isDismissed(Outlet outlet) {
+    return !outlet.sink().isClaimed(outlet.destination())
+        && outlet.inventory().owned().containsKey(outlet.generation().number());
+  }
+
+  private static boolean meetsObjection(List<Outlet> claimed) {
+    LOG.info(
+        "PostgreSQL has been restarted or copied. Waiting up to {} in case another server is filling its indices.",
+        Words.duration(OBJECTIONS_WITHIN));
+    Deadline deadline = Deadline.after(OBJECTIONS_WITHIN);
+    try {
+      while (claimed.stream().noneMatch(Succession::isDismissed)) {
+        if (deadline.hasPassed()) {
+          return false;
+        }
+        TimeUnit.MILLISECONDS.sleep(250);
+      }
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new StalledException("Stopped before anything was written.", true);
+    }
+  }
+}

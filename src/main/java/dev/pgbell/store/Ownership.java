@@ -1,0 +1,33 @@
+package dev.pgbell.store;
+
+import dev.pgbell.postgres.Session;
+import java.util.Optional;
+
+/** Whether this run of the database server is known to be the one that fills its indices. */
+public final class Ownership {
+  private static final String UNPROVEN = " WHERE server_started <> pg_postmaster_start_time()";
+
+  private Ownership() {}
+
+  /** When the server started, unless it has been confirmed since. */
+  public static Optional<String> unprovenRun(Session session) {
+    return session.first(
+        "SELECT pg_postmaster_start_time()::text AS run FROM pgbell.installation" + UNPROVEN,
+        row -> row.text("run"));
+  }
+
+  public static void confirm(Session session) {
+    session.update(
+        "UPDATE pgbell.installation SET server_started = pg_postmaster_start_time()" + UNPROVEN);
+  }
+
+  /** Takes a new owner mark, if that run is still going and unproven. Returns whether it did. */
+  public static boolean renounce(Session session, String run) {
+    return session.update(
+            "UPDATE pgbell.installation SET owner = DEFAULT, server_started = DEFAULT"
+                + UNPROVEN
+                + " AND pg_postmaster_start_time() = ?::timestamptz",
+            run)
+        > 0;
+  }
+}
