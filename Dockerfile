@@ -1,7 +1,7 @@
 FROM maven:3.9-eclipse-temurin-17 AS build
 WORKDIR /build
 COPY .mvn .mvn
-COPY pom.xml .
+COPY pom.xml LICENSE ./
 COPY db db
 COPY src/main src/main
 RUN --mount=type=cache,target=/root/.m2 mvn --batch-mode --quiet -Dquick -DskipTests package

@@ -5,13 +5,16 @@ import static java.util.stream.Collectors.toSet;
 import dev.pgbell.capture.Migrations;
 import dev.pgbell.capture.Uninstaller;
 import dev.pgbell.config.Config;
+import dev.pgbell.config.HttpConfig;
 import dev.pgbell.config.IndexConfig;
 import dev.pgbell.config.InvalidInputException;
 import dev.pgbell.config.Problems;
+import dev.pgbell.deliver.Delivery;
 import dev.pgbell.deliver.Dispatcher;
 import dev.pgbell.document.Outlets;
 import dev.pgbell.maintain.Findings;
 import dev.pgbell.maintain.Maintainer;
+import dev.pgbell.maintain.Presence;
 import dev.pgbell.maintain.Progress;
 import dev.pgbell.maintain.RebuildOptions;
 import dev.pgbell.maintain.Rebuilds;
@@ -118,16 +121,32 @@ public final class Pgbell implements AutoCloseable {
    * @param rebuild whether it also rebuilds those whose definition has changed
    */
   public Gateway start(boolean rebuild) {
-    Maintainer maintainer = prepare(rebuild);
-    return new Gateway(maintainer, Dispatcher.listening(database, outlets, maintainer::wake));
+    return start(rebuild, delivery -> {});
+  }
+
+  /** As {@link #start(boolean)}. {@code onDelivery} hears of each batch, and must be quick. */
+  public Gateway start(boolean rebuild, Consumer<Delivery> onDelivery) {
+    List<Plan> plans = prepare(rebuild);
+    Maintainer maintainer = maintainer();
+    return gateway(
+        plans,
+        maintainer,
+        Dispatcher.listening(
+            database, outlets, maintainer::wake, maintainer.shareTroubles(), onDelivery));
+  }
+
+  /** Where the file asks for a status page. */
+  public Optional<HttpConfig> http() {
+    return Optional.ofNullable(config.http());
   }
 
   /** Runs a gateway until nothing is left to deliver. Returns how many documents are parked. */
   public long runOnce(boolean rebuild) throws InterruptedException {
-    Maintainer maintainer = prepare(rebuild);
+    List<Plan> plans = prepare(rebuild);
+    Maintainer maintainer = maintainer();
     Waiter waiter = new Waiter(database, outlets, config.indexNames());
     try (Gateway gateway =
-        new Gateway(maintainer, Dispatcher.polling(database, outlets, maintainer::wake))) {
+        gateway(plans, maintainer, Dispatcher.polling(database, outlets, maintainer::wake))) {
       return Retries.whileItMayPass("Waiting", () -> waiter.awaitAll(maintainer));
     }
   }
@@ -245,15 +264,14 @@ public final class Pgbell implements AutoCloseable {
   }
 
   /** An index that is being served goes on as it is, even if the file no longer fits its tables. */
-  private Maintainer prepare(boolean rebuild) {
+  private List<Plan> prepare(boolean rebuild) {
     List<Generation> stored = generations(null);
     Set<String> known = stored.stream().map(Generation::index).collect(toSet());
     List<Plan> plans = new ArrayList<>();
     Problems problems = new Problems();
-    Map<String, Duration> verifyEvery = new HashMap<>();
+
     for (IndexConfig index : config.indexes()) {
-      Optional.ofNullable(index.verifyEvery())
-          .ifPresent(every -> verifyEvery.put(index.name(), every));
+
       try {
         plans.add(plan(index));
       } catch (InvalidInputException e) {
@@ -283,7 +301,26 @@ public final class Pgbell implements AutoCloseable {
                     "{} is not in the file, and is still kept current. `pgbell prune {} --forget` stops that.",
                     index,
                     index));
+    return plans;
+  }
+
+  private Maintainer maintainer() {
+    Map<String, Duration> verifyEvery = new HashMap<>();
+    for (IndexConfig index : config.indexes()) {
+      Optional.ofNullable(index.verifyEvery())
+          .ifPresent(every -> verifyEvery.put(index.name(), every));
+    }
     return new Maintainer(database, outlets, verifyEvery);
+  }
+
+  private Gateway gateway(List<Plan> plans, Maintainer maintainer, Dispatcher dispatcher) {
+    return new Gateway(
+        maintainer,
+        dispatcher,
+        new Presence(database),
+        () ->
+            database.ask(
+                session -> StatusReader.read(session, outlets, config.indexNames(), plans)));
   }
 
   private <T> T delivering(@Nullable String index, Retries.Step<T> work)

@@ -13,6 +13,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "parked",
     description = "List or retry documents that could not be delivered.",
+    footer = "%nExample: pgbell parked list",
     subcommands = {ParkedCommand.ListThem.class, ParkedCommand.Retry.class})
 final class ParkedCommand {
   @Command(

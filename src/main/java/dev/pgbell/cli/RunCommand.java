@@ -3,8 +3,10 @@ package dev.pgbell.cli;
 import dev.pgbell.Gateway;
 import dev.pgbell.Pgbell;
 import dev.pgbell.maintain.Retries;
+import dev.pgbell.web.StatusServer;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -33,8 +35,8 @@ final class RunCommand extends Subcommand {
         migrateIfAsked(pgbell);
         return statusFor(pgbell.runOnce(rebuild));
       }
-      try (Gateway gateway =
-          Retries.whileItMayPass("Starting", () -> migrateIfAsked(pgbell).start(rebuild))) {
+      try (StatusServer web = pgbell.http().map(StatusServer::new).orElse(null);
+          Gateway gateway = Retries.whileItMayPass("Starting", () -> start(pgbell, web))) {
         LOG.info("Following changes");
         awaitSignal();
       } catch (InterruptedException stop) {
@@ -42,6 +44,12 @@ final class RunCommand extends Subcommand {
       }
       return Main.DONE;
     }
+  }
+
+  private Gateway start(Pgbell pgbell, @Nullable StatusServer web) throws InterruptedException {
+    return web == null
+        ? migrateIfAsked(pgbell).start(rebuild)
+        : web.watch(pgbell, onDelivery -> migrateIfAsked(pgbell).start(rebuild, onDelivery));
   }
 
   private Pgbell migrateIfAsked(Pgbell pgbell) throws InterruptedException {

@@ -7,19 +7,28 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A whole configuration file. */
 public record Config(
-    PostgresConfig postgres, SearchConfig elasticsearch, List<IndexConfig> indexes) {
+    PostgresConfig postgres,
+    SearchConfig elasticsearch,
+    @Nullable HttpConfig http,
+    List<IndexConfig> indexes) {
   /** Reads a file, filling {@code ${NAME}} values from the environment. */
   public static Config read(Path file, Map<String, String> environment) {
-    Section top = YamlFile.read(file, environment).section("postgres", "elasticsearch", "indexes");
+    Section top =
+        YamlFile.read(file, environment).section("postgres", "elasticsearch", "http", "indexes");
     List<IndexConfig> indexes = new ArrayList<>();
     Problems problems = new Problems();
     Optional<PostgresConfig> postgres =
         problems.attempt(() -> PostgresConfig.read(top.require("postgres"), environment));
     Optional<SearchConfig> search =
         problems.attempt(() -> SearchConfig.read(top.require("elasticsearch")));
+    Optional<HttpConfig> http =
+        top.get("http")
+            .flatMap(value -> problems.attempt(() -> HttpConfig.read(value)))
+            .flatMap(read -> read);
     problems.check(
         () ->
             top.require("indexes")
@@ -33,7 +42,8 @@ public record Config(
           .problem(
               "\"indexes\" is empty. Indent an index under it: `pgbell init TABLE` prints one.");
     }
-    return new Config(postgres.orElseThrow(), search.orElseThrow(), List.copyOf(indexes));
+    return new Config(
+        postgres.orElseThrow(), search.orElseThrow(), http.orElse(null), List.copyOf(indexes));
   }
 
   /** The database of a file that may be unfinished, empty or absent, else of the environment. */
@@ -41,7 +51,8 @@ public record Config(
     if (file.toFile().length() == 0) {
       return PostgresConfig.fromEnvironment(environment);
     }
-    Section top = YamlFile.read(file, environment).section("postgres", "elasticsearch", "indexes");
+    Section top =
+        YamlFile.read(file, environment).section("postgres", "elasticsearch", "http", "indexes");
     return PostgresConfig.read(top.require("postgres"), environment);
   }
 

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -29,8 +30,15 @@ final class Courier {
   private final Outlets outlets;
   private final Doubts doubts;
   private final Troubles troubles;
+  private final Consumer<Delivery> onDelivery;
 
-  Courier(Database database, Outlets outlets, Doubts doubts, Troubles troubles) {
+  Courier(
+      Database database,
+      Outlets outlets,
+      Doubts doubts,
+      Troubles troubles,
+      Consumer<Delivery> onDelivery) {
+    this.onDelivery = onDelivery;
     this.database = database;
     this.outlets = outlets;
     this.doubts = doubts;
@@ -41,6 +49,7 @@ final class Courier {
   OptionalInt deliver(Queue queue, Function<Session, List<Reference>> claim) {
     Map<Outlet, Receipt> receipts = new LinkedHashMap<>();
     try (Session session = database.begin()) {
+      long start = System.nanoTime();
       List<Reference> references = claim.apply(session);
       if (references.isEmpty()) {
         return OptionalInt.of(0);
@@ -64,6 +73,10 @@ final class Courier {
       }
       receipts.forEach((outlet, receipt) -> record(session, outlet, references, receipt));
       session.commit();
+      receipts.forEach(
+          (outlet, receipt) ->
+              onDelivery.accept(
+                  Delivery.of(outlet.generation(), queue, references, receipt, start)));
       troubles.clear("Delivery");
       return OptionalInt.of(references.size());
     } catch (RuntimeException e) {
@@ -96,7 +109,7 @@ final class Courier {
         receipt.sent.clear();
       }
       String problem = outlet.explain(e);
-      troubles.report(generation.toString(), problem);
+      onDelivery.accept(Delivery.failed(generation));
       database.change(
           other ->
               Generations.setProblem(
@@ -104,6 +117,7 @@ final class Courier {
                   generation,
                   problem,
                   e instanceof PgbellException known && known.mayPass()));
+      troubles.report(generation.toString(), problem);
       return false;
     }
   }

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /**
  * Delivers whatever is staged, until it is closed: finds work for the crew, and sleeps when it can.
@@ -34,7 +35,7 @@ public final class Dispatcher implements AutoCloseable {
 
   private final Database database;
   private final Runnable onReconcileWanted;
-  private final Troubles troubles = new Troubles();
+  private final Troubles troubles;
   private final Doubts doubts = new Doubts();
   private final Traffic traffic = new Traffic();
   private final Signal signal = new Signal();
@@ -47,23 +48,37 @@ public final class Dispatcher implements AutoCloseable {
   private Deadline nextSurvey = Deadline.now();
   private volatile boolean closed;
 
-  private Dispatcher(Database database, Outlets outlets, Runnable onReconcileWanted) {
+  private Dispatcher(
+      Database database,
+      Outlets outlets,
+      Runnable onReconcileWanted,
+      Troubles troubles,
+      Consumer<Delivery> onDelivery) {
+    this.troubles = troubles;
     this.database = database;
     this.onReconcileWanted = onReconcileWanted;
-    this.crew = new Crew(new Courier(database, outlets, doubts, troubles), this::delivered);
+    this.crew =
+        new Crew(new Courier(database, outlets, doubts, troubles, onDelivery), this::delivered);
     this.doorbell = new Doorbell(database, this::ring, signal::raise);
   }
 
   /** For a command that delivers for a short while. */
   public static Dispatcher polling(Database database, Outlets outlets, Runnable onReconcileWanted) {
-    Dispatcher dispatcher = new Dispatcher(database, outlets, onReconcileWanted);
+    Dispatcher dispatcher =
+        new Dispatcher(database, outlets, onReconcileWanted, new Troubles(), delivery -> {});
     dispatcher.thread.execute(dispatcher::run);
     return dispatcher;
   }
 
   public static Dispatcher listening(
-      Database database, Outlets outlets, Runnable onReconcileWanted) {
-    Dispatcher dispatcher = polling(database, outlets, onReconcileWanted);
+      Database database,
+      Outlets outlets,
+      Runnable onReconcileWanted,
+      Troubles troubles,
+      Consumer<Delivery> onDelivery) {
+    Dispatcher dispatcher =
+        new Dispatcher(database, outlets, onReconcileWanted, troubles, onDelivery);
+    dispatcher.thread.execute(dispatcher::run);
     dispatcher.doorbell.start();
     return dispatcher;
   }

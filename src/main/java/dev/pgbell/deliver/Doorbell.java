@@ -71,22 +71,26 @@ final class Doorbell implements AutoCloseable {
 
   private void keepListening() {
     Backoff retries = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(30));
-    boolean said = false;
+    int failures = 0;
     try {
       while (true) {
         try {
-          listen(Listener.open(database, onRing, lost::raise));
-          said = false;
+          Listener opened = Listener.open(database, onRing, lost::raise);
+          if (failures >= 2) {
+            LOG.info("Listening for changes again");
+          }
+          failures = 0;
+          listen(opened);
           retries.reset();
         } catch (DatabaseException e) {
           // Delivery says that the database is away.
           retries.reset();
           TimeUnit.SECONDS.sleep(1);
         } catch (PgbellException e) {
-          if (!said) {
+          // The first failure may be the start of an outage, which delivery reports.
+          if (++failures == 2) {
             LOG.info("Polling for changes instead of sleeping: {}", e.getMessage());
           }
-          said = true;
         }
         retries.pause();
       }

@@ -73,6 +73,11 @@ public final class Maintainer implements AutoCloseable {
     thread.execute(this::run);
   }
 
+  /** For delivery, so that an outage which both meet is logged once. */
+  public Troubles shareTroubles() {
+    return troubles.share();
+  }
+
   public void wake() {
     signal.raise();
   }

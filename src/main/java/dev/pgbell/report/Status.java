@@ -2,11 +2,14 @@ package dev.pgbell.report;
 
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
+import dev.pgbell.store.Gateways;
+import dev.pgbell.support.Lists;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How each index stands. As JSON, this is the output of {@code status --json}. */
-public record Status(List<Index> indexes) {
+public record Status(List<Index> indexes, List<Gateways.Alive> gateways) {
   /**
    * An index name. Its figures are those of the serving generation, or else of the newest.
    *
@@ -22,13 +25,24 @@ public record Status(List<Index> indexes) {
       long parked,
       boolean rebuildNeeded,
       List<String> advice,
-      List<Part> generations) {}
+      List<Part> generations) {
+
+    /** The generation that the figures are of. There must be one. */
+    public Part current() {
+      return generations.stream().filter(Part::serving).findFirst().orElse(Lists.last(generations));
+    }
+
+    public Optional<Part> loading() {
+      return generations.stream().filter(part -> part.state().equals("loading")).findFirst();
+    }
+  }
 
   /**
    * One generation.
    *
    * @param state one of: loading, loaded, ready, serving, previous
    * @param expected an estimate of how many documents the load will bring
+   * @param reconciling whether a comparison with the database is due or under way
    */
   @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
   public record Part(
@@ -41,6 +55,7 @@ public record Status(List<Index> indexes) {
       long parked,
       long loaded,
       long expected,
+      boolean reconciling,
       @Nullable String problem,
       @Nullable Long verifiedSecondsAgo,
       @Nullable Long verifyFound) {}

@@ -1,15 +1,12 @@
 package dev.pgbell.report;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.groupingBy;
-
 import dev.pgbell.config.IndexConfig;
 import dev.pgbell.config.InvalidInputException;
 import dev.pgbell.document.Outlets;
+import dev.pgbell.plan.Plan;
 import dev.pgbell.plan.compile.Planner;
 import dev.pgbell.postgres.DatabaseException;
 import dev.pgbell.postgres.Session;
-import dev.pgbell.spi.PgbellException;
 import dev.pgbell.store.Backlog;
 import dev.pgbell.store.Generation;
 import dev.pgbell.store.Generations;
@@ -17,11 +14,13 @@ import dev.pgbell.store.Lane;
 import dev.pgbell.support.Lists;
 import dev.pgbell.support.Words;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the status from the database alone, so that it answers while the sink is away. */
 public final class StatusReader {
@@ -31,30 +30,65 @@ public final class StatusReader {
   private final Session session;
   private final Outlets outlets;
 
-  private StatusReader(Session session, Outlets outlets) {
+  private final List<String> inFile;
+  private final Function<String, Optional<Long>> definitionInFile;
+
+  private StatusReader(
+      Session session,
+      Outlets outlets,
+      List<String> inFile,
+      Function<String, Optional<Long>> definitionInFile) {
     this.session = session;
     this.outlets = outlets;
+    this.inFile = inFile;
+    this.definitionInFile = definitionInFile;
   }
 
+  /** Plans the file afresh, to compare it with what is served. */
   public static Status read(Session session, Outlets outlets, List<IndexConfig> file) {
-    StatusReader reader = new StatusReader(session, outlets);
-    Map<String, List<Generation>> stored =
-        Generations.all(session).stream()
-            .collect(groupingBy(Generation::index, TreeMap::new, Collectors.toList()));
-    List<Status.Index> indexes = new ArrayList<>();
-    file.forEach(
-        index ->
-            indexes.add(
-                reader.index(
-                    index.name(),
-                    index,
-                    requireNonNullElse(stored.remove(index.name()), List.of()))));
-    stored.forEach((name, generations) -> indexes.add(reader.index(name, null, generations)));
-    return new Status(indexes);
+    Map<String, IndexConfig> byName =
+        file.stream().collect(Collectors.toMap(IndexConfig::name, index -> index));
+    return new StatusReader(
+            session,
+            outlets,
+            Lists.map(file, IndexConfig::name),
+            name ->
+                Optional.ofNullable(byName.get(name))
+                    .map(index -> Planner.plan(session, index).id()))
+        .read();
+  }
+
+  /** For a gateway, which planned its file when it started. It takes three queries. */
+  public static Status read(
+      Session session, Outlets outlets, List<String> inFile, List<Plan> plans) {
+    return new StatusReader(
+            session,
+            outlets,
+            inFile,
+            name ->
+                plans.stream().filter(plan -> plan.index().equals(name)).findFirst().map(Plan::id))
+        .read();
+  }
+
+  private Status read() {
+    Map<Integer, Figures> figures = Figures.byGeneration(session);
+    Map<String, List<Generation>> stored = new LinkedHashMap<>();
+    inFile.forEach(name -> stored.put(name, new ArrayList<>()));
+    Generations.all(session).stream()
+        // One that was added between the two queries is left for the next reading.
+        .filter(generation -> figures.containsKey(generation.id()))
+        .forEach(
+            generation ->
+                stored
+                    .computeIfAbsent(generation.index(), name -> new ArrayList<>())
+                    .add(generation));
+    return new Status(
+        Lists.map(stored.entrySet(), index -> index(index.getKey(), index.getValue(), figures)),
+        List.of());
   }
 
   private Status.Index index(
-      String name, @Nullable IndexConfig config, List<Generation> generations) {
+      String name, List<Generation> generations, Map<Integer, Figures> figures) {
     if (generations.isEmpty()) {
       return new Status.Index(
           name,
@@ -66,7 +100,10 @@ public final class StatusReader {
           List.of("`pgbell run --migrate` loads it."),
           List.of());
     }
-    List<Status.Part> parts = Lists.map(generations, this::part);
+    List<Status.Part> parts =
+        Lists.map(
+            generations,
+            generation -> part(generation, Objects.requireNonNull(figures.get(generation.id()))));
     Generation current =
         generations.stream()
             .filter(Generation::serving)
@@ -76,13 +113,13 @@ public final class StatusReader {
     List<String> advice = new ArrayList<>();
     parts.forEach(part -> advise(name, part, generations.get(parts.indexOf(part)), advice));
     boolean rebuildNeeded = false;
-    if (config == null) {
+    if (!inFile.contains(name)) {
       advice.add(
           "It is not in the file, and is still kept current. `pgbell prune "
               + name
               + " --forget` stops that, and leaves its documents.");
     } else {
-      rebuildNeeded = differs(config, current, generations, advice);
+      rebuildNeeded = differs(name, current, generations, advice);
     }
     String state =
         main.problem() != null
@@ -102,10 +139,10 @@ public final class StatusReader {
   }
 
   private boolean differs(
-      IndexConfig config, Generation current, List<Generation> generations, List<String> advice) {
+      String name, Generation current, List<Generation> generations, List<String> advice) {
     long id;
     try {
-      id = Planner.plan(session, config).id();
+      id = definitionInFile.apply(name).orElse(current.definition());
     } catch (InvalidInputException e) {
       e.problems()
           .forEach(problem -> advice.add("The file no longer fits the database: " + problem));
@@ -119,7 +156,7 @@ public final class StatusReader {
             .noneMatch(other -> other.definition() == id && !other.hasServed())) {
       advice.add(
           "A rebuild is needed: the file differs from what is being served. Run `pgbell rebuild "
-              + config.name()
+              + name
               + "`.");
     }
     return id != current.definition();
@@ -154,30 +191,22 @@ public final class StatusReader {
     }
   }
 
-  private Status.Part part(Generation generation) {
-    String name = outlets.open(session, generation).name();
-    String state = state(generation);
+  private Status.Part part(Generation generation, Figures figures) {
     Generation.Verified verified = generation.verified();
-    return session
-        .first(
-            "SELECT backlog, extract(epoch FROM lag) AS lag, parked, problem FROM pgbell.status WHERE index_name = ? AND generation = ?",
-            row ->
-                new Status.Part(
-                    generation.number(),
-                    name,
-                    state,
-                    generation.serving(),
-                    row.number("backlog"),
-                    row.duration("lag").toMillis() / 1000.0,
-                    row.number("parked"),
-                    generation.loaded(),
-                    Math.max(generation.loaded(), generation.expected()),
-                    row.textOrNull("problem"),
-                    verified == null ? null : verified.age().toSeconds(),
-                    verified == null ? null : verified.found()),
-            generation.index(),
-            generation.number())
-        .orElseThrow(() -> new PgbellException(generation + " was dropped meanwhile. Ask again."));
+    return new Status.Part(
+        generation.number(),
+        outlets.open(session, generation).name(),
+        state(generation),
+        generation.serving(),
+        figures.backlog(),
+        figures.lag().toMillis() / 1000.0,
+        figures.parked(),
+        generation.loaded(),
+        Math.max(generation.loaded(), generation.expected()),
+        figures.reconciling(),
+        figures.problem(),
+        verified == null ? null : verified.age().toSeconds(),
+        verified == null ? null : verified.found());
   }
 
   private String state(Generation generation) {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Operations on processes that this JVM started. */
-final class Processes {
+public final class Processes {
   private Processes() {}
 
   static void run(String... command) {
@@ -28,7 +28,7 @@ final class Processes {
     return Stream.concat(Stream.of(parent), parent.descendants()).toList();
   }
 
-  static void killFamily(ProcessHandle parent) {
+  public static void killFamily(ProcessHandle parent) {
     List<ProcessHandle> family = family(parent);
     family.forEach(ProcessHandle::destroyForcibly);
     awaitEnd(family);

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /**
  * The one temporary folder of this JVM. At exit its processes are ended, and then it is deleted.
  */
-final class Scratch {
+public final class Scratch {
   private static final Resources AT_EXIT = new Resources();
   private static final Path ROOT = Unchecked.get(Scratch::createRoot);
 
@@ -31,11 +31,11 @@ final class Scratch {
     return Unchecked.get(() -> Files.createTempDirectory(ROOT, purpose + "-"));
   }
 
-  static <T extends AutoCloseable> T closeAtExit(T resource) {
+  public static <T extends AutoCloseable> T closeAtExit(T resource) {
     return AT_EXIT.add(resource);
   }
 
-  static int freePort() {
+  public static int freePort() {
     return Unchecked.get(
         () -> {
           try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
