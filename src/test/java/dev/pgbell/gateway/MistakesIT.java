@@ -2,6 +2,7 @@ package dev.pgbell.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgbell.testing.Fault;
 import dev.pgbell.testing.PostgresAddress;
 import dev.pgbell.testing.Result;
 import dev.pgbell.testing.TcpProxy;
@@ -72,6 +73,18 @@ class MistakesIT extends ProductScenario {
     pgbell.withEnv("SHOP_SEARCH", "http://127.0.0.1:" + nobodyHome.port());
     assertRefused(pgbell.run("verify", "products"), FAILED, ":" + nobodyHome.port());
     assertRefused(pgbell.run("verify", "prodcts"), INVALID, "prodcts", "products");
+  }
+
+  @Test
+  void aSinkThatRefusesTheLoginStopsTheGatewayAtItsStart() {
+    configure(COLUMNS);
+    Fault beforeTheLoad = proxy.refuseEvery(request -> true, 401);
+    assertRefused(pgbell.run("run", "--migrate"), FAILED, "password");
+    beforeTheLoad.release();
+    pgbell.ok("run", "--once");
+
+    proxy.refuseEvery(request -> true, 401);
+    assertRefused(pgbell.run("run"), FAILED, "password");
   }
 
   private void assertRefused(Result result, int status, String... words) {

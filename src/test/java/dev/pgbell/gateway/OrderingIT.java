@@ -77,11 +77,21 @@ class OrderingIT extends ProductScenario {
     slowDelete.release();
     awaitDelivery();
 
+    // The batch that sent this delete is lost, and its successor finds the new row.
+    Fault orphanedDelete = proxy.holdNext(bulkWith("\"delete\""));
+    Session beforeTheRetry = insertBehindDelete(3);
+    orphanedDelete.awaitRequest();
+    beforeTheRetry.commit();
+    db.column(
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = user AND backend_xid IS NOT NULL");
+    awaitDelivery();
+    assertThat(orphanedDelete.release().get(0).body()).contains("version_conflict");
+
     gateway.stop();
-    insertBehindDelete(3).commit();
+    insertBehindDelete(4).commit();
     pgbell.ok("run", "--once");
 
-    assertThat(List.of(priceOf(1), priceOf(2), priceOf(3))).containsOnly(7);
+    assertThat(List.of(priceOf(1), priceOf(2), priceOf(3), priceOf(4))).containsOnly(7);
   }
 
   @Test
@@ -129,7 +139,7 @@ class OrderingIT extends ProductScenario {
     late.awaitRequest();
     db.execute(laterChange);
     awaitLaterChange.run();
-    assertThat(late.release().get(0).body()).contains("409");
+    assertThat(late.release().get(0).body()).contains("version_conflict");
     awaitDelivery();
   }
 

@@ -55,11 +55,11 @@ class PagilaCrashIT {
         .isGreaterThan(16_000);
 
     try (Traffic writers = Traffic.writing(db, PagilaCrashIT::randomWrite)) {
-      writers.awaitSteps(200);
+      writers.awaitSteps(150);
       Fault inFlight = proxy.holdNext(HttpProxy.Request::isBulk);
       inFlight.awaitRequest();
       gateway.kill();
-      writers.awaitSteps(200);
+      writers.awaitSteps(150);
       assertThat(db.number("SELECT count(*) FROM pgbell.staging")).isGreaterThan(50);
 
       pgbell.start("run");

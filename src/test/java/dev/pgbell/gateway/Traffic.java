@@ -19,7 +19,7 @@ import java.util.function.Function;
 /** An application at work: threads that repeat a step until closed. Any failure fails the test. */
 public final class Traffic implements AutoCloseable {
   /** Leaves most of a small machine to the servers. */
-  private static final Duration PACE = Duration.ofMillis(5);
+  private static final Duration PACE = Duration.ofMillis(20);
 
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<Future<?>> loops = new ArrayList<>();

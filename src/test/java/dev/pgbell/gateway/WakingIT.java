@@ -3,6 +3,7 @@ package dev.pgbell.gateway;
 import static dev.pgbell.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgbell.testing.Database;
 import dev.pgbell.testing.Session;
 import dev.pgbell.testing.Waiting;
 import java.sql.SQLException;
@@ -36,9 +37,9 @@ class WakingIT extends ProductScenario {
     setPriceWhileItSleeps(20);
     awaitPrice(42, 20);
 
-    String listener = awaitSleep();
+    String listener = awaitSleep(db);
     db.text("SELECT pg_terminate_backend(?::integer)", listener);
-    eventually(() -> assertThat(awaitSleep()).isNotEqualTo(listener));
+    eventually(() -> assertThat(awaitSleep(db)).isNotEqualTo(listener));
     setPriceWhileItSleeps(18);
     awaitPrice(42, 18);
   }
@@ -76,7 +77,8 @@ class WakingIT extends ProductScenario {
     writer.commit();
   }
 
-  private String awaitSleep() {
+  /** Returns the server process of the gateway's listener. */
+  static String awaitSleep(Database db) {
     return Waiting.await()
         .until(
             () -> db.column("SELECT pid " + BELL + " AND mode = 'ExclusiveLock'"),

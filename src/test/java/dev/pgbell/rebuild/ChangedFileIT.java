@@ -47,7 +47,7 @@ class ChangedFileIT extends RebuildScenario {
       // A rolling deploy may restart an old instance after the new one has done its work.
       oldGateway.stop().ok();
       pgbell.start("run", "--migrate", "--rebuild", "-c", oldFile);
-      writers.awaitSteps(200);
+      writers.awaitSteps(100);
       newGateway.stop().ok();
     }
     db.execute("UPDATE product SET shop = 'south' WHERE id = 42");

@@ -18,7 +18,7 @@ class KilledRebuildIT extends RebuildScenario {
   @Test
   void aRebuildThatIsKilledAtEachStepResumesAndNoSearchNotices() {
     growTo(PRODUCTS);
-    follow(COLUMNS, "version: row_version");
+    Command gateway = follow(COLUMNS, "version: row_version");
     Traffic writers = writers(PRODUCTS);
     Traffic searchers = searchers(PRODUCTS);
     redefine(NEW_COLUMNS, "version: row_version");
@@ -37,10 +37,12 @@ class KilledRebuildIT extends RebuildScenario {
     }
     killAt(proxy.refuseEvery(request("POST", "/_aliases"), 503));
     assertServing(FIRST);
-    // This swap is carried out after the process that asked for it has died.
+    // This swap is carried out after the process that asked for it has died. A gateway would
+    // record it, and leave the next rebuild nothing to resume.
+    gateway.stop();
     killAt(proxy.holdEvery(request("POST", "/_aliases")));
     pgbell.ok("rebuild", "products");
-
+    pgbell.start("run");
     assertServing(SECOND);
     assertThat(search.indices()).containsExactly(FIRST, SECOND);
     writers.awaitSteps(50);

@@ -34,9 +34,8 @@ class RebuildIT extends RebuildScenario {
     assertThat(
             proxy.requests().stream()
                 .skip(earlier)
-                .filter(request -> !request.method().equals("GET"))
-                .map(request -> request.path().replaceAll(".*/|\\?.*", "")))
-        .containsSubsequence("_bulk", "_settings", "_mget", "_aliases")
+                .map(request -> request.path().replaceAll(".*/(_[a-z]+).*", "$1")))
+        .containsSubsequence("_bulk", "_settings", "_cluster", "_mget", "_aliases")
         .containsSubsequence("_bulk", "_forcemerge", "_aliases")
         .containsOnlyOnce("_aliases");
     assertThat(
@@ -92,6 +91,7 @@ class RebuildIT extends RebuildScenario {
     load(COLUMNS);
     redefine(NEW_COLUMNS, "mappings: {properties: {price: {type: short}}}");
 
+    assertThat(pgbell.run("run", "--once", "--rebuild").hasStatus(1).err()).contains("parked");
     assertThat(pgbell.run("rebuild", "products").hasStatus(1).err()).contains("parked");
     assertThat(pgbell.run("promote", "products").hasStatus(1).err()).contains("parked");
     assertServing(FIRST);
@@ -100,6 +100,21 @@ class RebuildIT extends RebuildScenario {
     pgbell.ok("promote", "products");
     assertServing(SECOND);
     assertBothCurrent();
+  }
+
+  @Test
+  void aGatewayRecordsASwapThatOnlyTheSinkKnowsOf() {
+    load(COLUMNS);
+    redefine(NEW_COLUMNS);
+    pgbell.ok("rebuild", "products", "--no-swap");
+    Fault unheard = proxy.loseNextReply(request("POST", "/_aliases"));
+    pgbell.run("promote", "products").hasStatus(1);
+    assertThat(unheard.release()).hasSize(1);
+
+    pgbell.ok("run", "--once");
+
+    assertServing(SECOND);
+    assertThat(status().findValuesAsText("state")).containsExactly("live", "previous", "serving");
   }
 
   @Test
