@@ -47,24 +47,9 @@ public final class Migrations {
               return livePlans(session);
             });
     Declarations declarations = new Declarations(CaptureSql.declare(plans, live));
-    try {
-      Flyway.configure(Migrations.class.getClassLoader())
-          .dataSource(database.dataSource())
-          .schemas("pgbell")
-          .locations("classpath:" + LOCATION)
-          .placeholderReplacement(false)
-          // The schema may have come from `migrate --sql`, and every migration can be applied
-          // twice.
-          .baselineOnMigrate(true)
-          .baselineVersion("0")
-          .javaMigrations(declarations)
-          .load()
-          .migrate();
-    } catch (FlywayException e) {
-      throw explain(e);
-    }
     database.change(
         session -> {
+          runFlyway(session, declarations);
           // Flyway skips what it has applied before, though somebody may have dropped part of it
           // since.
           session.execute(declarations.sql());
@@ -85,6 +70,32 @@ public final class Migrations {
     grantees.forEach(role -> parts.add(CaptureSql.grant(role, plans)));
     parts.add("DO $$ BEGIN PERFORM pgbell.attach(); END $$;\n");
     return String.join("\n", parts);
+  }
+
+  /**
+   * Flyway changes its session's search path and then restores it. Unless one transaction holds
+   * both, a pooler leaves the change in a session of the application's.
+   */
+  private static void runFlyway(Session session, Declarations declarations) {
+    session.allowSlowStatements();
+    session.execute(
+        "SET LOCAL lock_timeout = '10min'; SELECT pg_advisory_xact_lock(hashtext('pgbell migrate'))");
+    try {
+      Flyway.configure(Migrations.class.getClassLoader())
+          .dataSource(session.lend())
+          .schemas("pgbell")
+          .locations("classpath:" + LOCATION)
+          .placeholderReplacement(false)
+          // The schema may have come from `migrate --sql`, and every migration can be applied
+          // twice.
+          .baselineOnMigrate(true)
+          .baselineVersion("0")
+          .javaMigrations(declarations)
+          .load()
+          .migrate();
+    } catch (FlywayException e) {
+      throw explain(e);
+    }
   }
 
   private static List<Plan> livePlans(Session session) {

@@ -8,6 +8,8 @@ import dev.pgbell.plan.Source;
 import dev.pgbell.postgres.Sql;
 import dev.pgbell.store.VersionSql;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The trigger functions of a plan. They read no table, and name columns only inside blocks that
@@ -34,9 +36,13 @@ final class TriggerSql {
           -- A column is gone, or has changed its type since this session planned the lines above.
           BEGIN
             EXECUTE %6$s INTO old_keys, new_keys USING OLD, NEW;
-            old_version := %7$s;
           EXCEPTION WHEN OTHERS THEN
             new_keys := NULL;
+          END;
+          BEGIN
+            EXECUTE %7$s INTO old_version USING OLD;
+          EXCEPTION WHEN OTHERS THEN
+            old_version := NULL;
           END;
         END;
         IF new_keys IS NULL THEN
@@ -78,6 +84,9 @@ final class TriggerSql {
       "\nSET TimeZone = 'UTC' SET DateStyle = 'ISO, MDY' SET IntervalStyle = 'postgres'"
           + " SET extra_float_digits = 3 SET bytea_output = 'hex' SET lc_monetary = 'C'";
 
+  /** Types whose cast to text, which the gateway uses, differs from how they print. */
+  private static final Set<String> CASTS_DIFFER = Set.of("boolean", "bpchar", "inet", "cidr");
+
   private TriggerSql() {}
 
   static String of(Plan plan) {
@@ -103,11 +112,11 @@ final class TriggerSql {
         CAPTURE.formatted(
             id,
             unchanged(source),
-            version == null ? "NULL" : "OLD." + Sql.identifier(version),
+            version("OLD", version),
             keys("OLD", source),
             keys("NEW", source),
             Sql.literal("SELECT " + keys("($1)", source) + ", " + keys("($2)", source)),
-            version == null ? "NULL" : "to_jsonb(OLD) ->> " + Sql.literal(version),
+            Sql.literal("SELECT " + version("($1)", version)),
             position,
             version == null ? "NULL" : "coalesce(old_version, 0) | 1");
     boolean printsAlike = source.staged().stream().allMatch(Column::printsAlike);
@@ -137,7 +146,22 @@ final class TriggerSql {
 
   private static String keys(String record, Source source) {
     return source.staged().stream()
-        .map(column -> record + "." + Sql.identifier(column.name()) + "::text")
+        .map(
+            column ->
+                printed(record, column.name())
+                    + (CASTS_DIFFER.contains(column.type()) ? "::" + column.type() + "::text" : ""))
         .collect(joining(", ", "ARRAY[", "]"));
+  }
+
+  private static String version(String record, @Nullable String column) {
+    return column == null ? "NULL" : printed(record, column) + "::bigint";
+  }
+
+  /**
+   * A cast could be a function of the table's owner, which must not run with the definer's rights.
+   */
+  private static String printed(String record, String column) {
+    return "CASE WHEN %1$s.%2$s IS NOT NULL THEN concat(%1$s.%2$s) END"
+        .formatted(record, Sql.identifier(column));
   }
 }

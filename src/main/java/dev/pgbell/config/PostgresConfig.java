@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgbell.support.Lists;
+import java.net.URL;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -98,6 +99,7 @@ public record PostgresConfig(List<String> hosts, String database, Map<String, St
       }
     }
     properties.putAll(credentials);
+    TlsParameters.settle(properties, url);
     properties.putIfAbsent("user", System.getProperty("user.name"));
 
     String port = environment.getOrDefault("PGPORT", "5432");

@@ -1,64 +1,55 @@
 package dev.pgbell.deliver;
 
 import dev.pgbell.config.PostgresConfig;
-import dev.pgbell.spi.PgbellException;
-import java.util.Locale;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.regex.Pattern;
 
-/** The pool's connection settings in pgjdbc-ng's words. It ignores the usual ones, TLS included. */
+/** The pool's connection settings, for the listener's connections. */
 final class ListenerSettings {
-  private static final Map<String, String> NAMES =
-      Map.of(
-          "user",
-          "user",
-          "password",
-          "password",
-          "sslrootcert",
-          "ssl.ca.certificate.file",
-          "sslcert",
-          "ssl.certificate.file",
-          "sslkey",
-          "ssl.key.file",
-          "sslpassword",
-          "ssl.key.password");
-
-  /** Safeguards that only the pool's driver has. The listener may not be less strict. */
-  private static final Set<String> POOL_ONLY =
-      Set.of(
-          "sslfactory",
-          "sslhostnameverifier",
-          "socketFactory",
-          "channelBinding",
-          "gssEncMode",
-          "requireAuth");
+  private static final String APPLICATION = "pgbell listener";
+  private static final int TIMEOUT_SECONDS = 5;
+  private static final Set<String> UNVERIFIED_MODES =
+      Set.of("disable", "allow", "prefer", "require");
+  private static final Pattern SAFEGUARD =
+      Pattern.compile(
+          "ssl.*|socketFactory|channelBinding|gssEncMode|requireAuth|authenticationPluginClassName");
 
   private ListenerSettings() {}
 
-  static Properties of(PostgresConfig config) {
-    Map<String, String> given = config.properties();
+  static Properties forOfficialDriver(PostgresConfig config) {
     Properties settings = new Properties();
-    given.forEach(
-        (name, value) -> {
-          if (POOL_ONLY.contains(name) && !Set.of("disable", "allow", "prefer").contains(value)) {
-            throw new PgbellException("the listener's driver does not support \"" + name + "\".");
-          }
-          if (NAMES.containsKey(name)) {
-            settings.setProperty(NAMES.get(name), value);
-          }
-        });
-    boolean sslFlag =
-        Set.of("", "true").contains(given.getOrDefault("ssl", "false").toLowerCase(Locale.ROOT));
-    settings.setProperty(
-        "ssl.mode",
-        given.getOrDefault("sslmode", sslFlag ? "verify-full" : "prefer").toLowerCase(Locale.ROOT));
-    settings.setProperty("application.name", "pgbell listener");
-    settings.setProperty("network.timeout", "5000");
+    settings.setProperty("loginTimeout", "10");
+    settings.putAll(config.properties());
+    settings.setProperty("ApplicationName", APPLICATION);
+    settings.setProperty("socketTimeout", String.valueOf(TIMEOUT_SECONDS));
+    settings.setProperty("prepareThreshold", "0");
+    return settings;
+  }
+
+  /**
+   * Empty where pgjdbc-ng would be less strict than the pool: it ignores the usual parameters, and
+   * logs in before it checks the server's name.
+   */
+  static Optional<Properties> forPgjdbcNg(PostgresConfig config) {
+    Map<String, String> given = new HashMap<>(config.properties());
+    String mode = Objects.requireNonNullElse(given.remove("sslmode"), "prefer");
+    if (!UNVERIFIED_MODES.contains(mode)
+        || given.keySet().stream().anyMatch(SAFEGUARD.asMatchPredicate())) {
+      return Optional.empty();
+    }
+    given.keySet().retainAll(Set.of("user", "password"));
+    Properties settings = new Properties();
+    settings.putAll(given);
+    settings.setProperty("ssl.mode", mode);
+    settings.setProperty("application.name", APPLICATION);
+    settings.setProperty("network.timeout", String.valueOf(TIMEOUT_SECONDS * 1000));
     settings.setProperty("housekeeper", "false");
     settings.setProperty("protocol.io.threads", "1");
-    // Nothing is prepared by name, which a transaction pooler could not keep apart.
-    settings.setProperty("prepared-statement.cache.size", "0");
-    return settings;
+    return Optional.of(settings);
   }
 }

@@ -38,8 +38,8 @@ public record Outlet(Generation generation, Plan plan, DocumentReader reader, Si
 
   /** What mends a query of an index that PostgreSQL refuses. */
   public static String fixFor(DatabaseException refusal, String index) {
-    if (refusal.reason().contains("row-level security")) {
-      return "Rows would be hidden: connect as the table's owner, or as a role with BYPASSRLS.";
+    if (refusal.hidesRows()) {
+      return DatabaseException.HIDDEN_ROWS_FIX;
     }
     return refusal.hasState("42501")
         ? "Run `pgbell migrate --grant ROLE` as the tables' owner."

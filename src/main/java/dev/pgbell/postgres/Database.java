@@ -22,7 +22,8 @@ public final class Database implements AutoCloseable {
   /**
    * Documents must not depend on anyone's settings. A hidden row must raise an error, since it
    * would otherwise be deleted. Locks are given up before the application's deadlock check would
-   * pick a victim, and a frozen gateway loses what it has claimed.
+   * pick a victim, and a frozen gateway loses what it has claimed, and the locks of a result that
+   * it has stopped reading.
    */
   private static final String SETTINGS =
       """
@@ -32,7 +33,8 @@ public final class Database implements AutoCloseable {
         ('extra_float_digits', '3'), ('bytea_output', 'hex'), ('lc_monetary', 'C'),
         ('lc_numeric', 'C'), ('lc_time', 'C'), ('row_security', 'off'), ('jit', 'off'),
         ('max_parallel_workers_per_gather', '0'), ('lock_timeout', '500ms'),
-        ('statement_timeout', '0'), ('idle_in_transaction_session_timeout', '2min')
+        ('statement_timeout', '0'), ('idle_in_transaction_session_timeout', '2min'),
+        ('tcp_user_timeout', '15s')
       ) setting (name, value)""";
 
   private final PostgresConfig config;

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** A borrowed connection. Closing it rolls back whatever was not committed. */
@@ -92,6 +93,11 @@ public final class Session implements AutoCloseable {
     } catch (SQLException e) {
       throw DatabaseException.of(e);
     }
+  }
+
+  /** This transaction, for a library that wants connections of its own. It cannot end it early. */
+  public DataSource lend() {
+    return LentTransaction.of(connection);
   }
 
   void begin(String settings) {

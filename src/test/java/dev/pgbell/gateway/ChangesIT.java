@@ -12,6 +12,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each kind of write reaches the index. */
 class ChangesIT extends ProductScenario {
+  ChangesIT() {
+    sandbox.useGrantedRole();
+  }
+
   @ParameterizedTest
   @EnumSource
   void everyKindOfWriteIsFollowed(VersionSource source) {

@@ -12,6 +12,10 @@ import org.junit.jupiter.api.Test;
 
 /** {@code run}, {@code status} and {@code wait}, as scripts and supervisors use them. */
 class CommandsIT extends ProductScenario {
+  CommandsIT() {
+    sandbox.useGrantedRole();
+  }
+
   @Test
   void statusShowsTheBacklogThatRunOnceThenDelivers() {
     load(COLUMNS);

@@ -9,6 +9,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ResyncIT extends RebuildScenario {
+  ResyncIT() {
+    sandbox.useGrantedRole();
+  }
+
   @ParameterizedTest
   @EnumSource
   void eachFormMendsWhatItNamesAndNothingElse(VersionSource source) {

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 
 class RollbackIT extends RebuildScenario {
+  RollbackIT() {
+    sandbox.useGrantedRole();
+  }
+
   @Test
   void theOldGenerationFollowsItsOwnTableUntilItIsPruned() {
     follow(COLUMNS);
