@@ -11,12 +11,11 @@ INSERT INTO pgbell.installation (format) VALUES (1) ON CONFLICT DO NOTHING;
 
 -- What an index holds. A plan contains SQL that gateways run, so only migrations write it.
 CREATE TABLE IF NOT EXISTS pgbell.definition (
-  id           bigint PRIMARY KEY,  -- a hash of the plan
-  index_name   text NOT NULL,
-  plan         json NOT NULL,
-  may_use_view boolean NOT NULL,
-  wanted       boolean NOT NULL DEFAULT true,  -- whether the file that was last migrated has it
-  signature    text                            -- of the catalogue, when it was last inspected
+  id         bigint PRIMARY KEY,  -- a hash of the plan
+  index_name text NOT NULL,
+  plan       json NOT NULL,
+  wanted     boolean NOT NULL DEFAULT true,  -- whether the file that was last migrated has it
+  signature  text                            -- of the catalogue, when it was last inspected
 );
 
 -- The tables whose changes reach a definition's documents.
@@ -28,6 +27,14 @@ CREATE TABLE IF NOT EXISTS pgbell.capture (
   columns        text[],  -- null for all
   version_column text,
   PRIMARY KEY (definition, source)
+);
+
+-- The views and functions that a definition names.
+CREATE TABLE IF NOT EXISTS pgbell.routine (
+  definition bigint REFERENCES pgbell.definition ON DELETE CASCADE,
+  name       name NOT NULL,
+  identity   text,  -- as pg_identify_object gives it
+  PRIMARY KEY (definition, identity)
 );
 
 -- One physical index behind an index name.

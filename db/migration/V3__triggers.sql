@@ -122,32 +122,60 @@ BEGIN
   RETURN cardinality(tables) > 0;
 END $$;
 
+-- A view or function, and all those that it uses now, however indirectly. A view is given by its rule.
+CREATE OR REPLACE FUNCTION pgbell.routines_from(start_name name, start_identity text)
+RETURNS TABLE (class oid, object oid, written_by xid, tree pg_node_tree)
+LANGUAGE plpgsql STABLE ROWS 1 AS $$
+#variable_conflict use_column
+BEGIN
+  RETURN QUERY
+  WITH RECURSIVE used (class, object) AS (
+    SELECT * FROM (
+      SELECT tableoid, oid FROM pg_class WHERE relname = start_name
+      UNION ALL
+      SELECT tableoid, oid FROM pg_proc WHERE proname = start_name) AS named (class, object)
+    WHERE (pg_identify_object(class, object, 0)).identity = start_identity
+    UNION
+    SELECT further.* FROM used, LATERAL (
+      SELECT tableoid, oid FROM pg_rewrite WHERE class = 'pg_class'::regclass AND ev_class = object AND ev_type = '1'
+      UNION ALL
+      SELECT refclassid, refobjid FROM pg_depend
+      WHERE class <> 'pg_class'::regclass AND (classid, objid) = (class, object)
+        AND refclassid IN ('pg_class'::regclass, 'pg_proc'::regclass, 'pg_operator'::regclass)) AS further)
+  SELECT * FROM used, LATERAL (
+    SELECT xmin, ev_action FROM pg_rewrite WHERE tableoid = class AND oid = object
+    UNION ALL
+    SELECT xmin, prosqlbody FROM pg_proc WHERE tableoid = class AND oid = object) AS stored;
+END $$;
+
 -- Changes whenever documents may have changed with no trigger firing: partitions that come and go,
--- rewritten tables, replaced columns and views, renamed enum values, triggers that were turned off.
-CREATE OR REPLACE FUNCTION pgbell.signature(of_definition bigint, with_views boolean) RETURNS text
+-- rewritten tables, replaced columns, views and functions, renamed enum values, triggers that were turned off.
+CREATE OR REPLACE FUNCTION pgbell.signature(of_definition bigint) RETURNS text
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
   RETURN (
     WITH RECURSIVE captured AS (SELECT * FROM pgbell.captured_table WHERE definition = of_definition),
-    reader (relation, rule) AS (
-      SELECT relation, NULL::text FROM captured WHERE with_views
+    used_column AS (
+      SELECT attname, attnum, atttypid FROM captured JOIN pg_attribute ON attrelid = relation
+      WHERE depth = 0 AND attnum > 0 AND (columns IS NULL OR attname = ANY (columns) OR attgenerated <> '')),
+    used_type (type) AS (
+      SELECT atttypid FROM used_column
       UNION
-      SELECT ev_class, r.xmin::text
-      FROM reader JOIN pg_depend ON refclassid = 'pg_class'::regclass AND refobjid = relation
-      JOIN pg_rewrite r ON classid = 'pg_rewrite'::regclass AND r.oid = objid
-      JOIN pg_class c ON c.oid = ev_class AND relkind = 'v' AND relpersistence = 'p'),
+      SELECT unnest(ARRAY(SELECT atttypid FROM pg_attribute WHERE attrelid = typrelid AND attnum > 0)
+                    || ARRAY(SELECT rngsubtype FROM pg_range WHERE rngtypid = type) || typelem || typbasetype)
+      FROM used_type, LATERAL (SELECT * FROM pg_type WHERE oid = type OFFSET 0) AS t),
     fact (fact) AS (
       SELECT concat_ws(' ', relation, relfilenode) FROM captured
       UNION ALL
       SELECT concat_ws(' ', relation, tgname, t.xmin) FROM captured JOIN pg_trigger t ON tgrelid = relation
       WHERE strpos(tgname, 'pgbell_' || of_definition) > 0
       UNION ALL
-      SELECT concat_ws(' ', attname, attnum, atttypid, ARRAY(
-               SELECT enumlabel FROM pg_enum WHERE enumtypid IN (t.oid, typelem, typbasetype) ORDER BY oid))
-      FROM captured JOIN pg_attribute ON attrelid = relation JOIN pg_type t ON t.oid = atttypid
-      WHERE depth = 0 AND attnum > 0 AND (columns IS NULL OR attname = ANY (columns))
+      SELECT concat_ws(' ', attname, attnum, atttypid) FROM used_column
       UNION ALL
-      SELECT concat_ws(' ', relation, rule) FROM reader)
+      SELECT concat_ws(' ', type, ARRAY(SELECT enumlabel FROM pg_enum WHERE enumtypid = type ORDER BY oid)) FROM used_type
+      UNION ALL
+      SELECT concat_ws(' ', object, written_by) FROM pgbell.routine, pgbell.routines_from(name, identity)
+      WHERE definition = of_definition)
     SELECT encode(sha256(convert_to(coalesce(string_agg(fact, ',' ORDER BY fact), ''), 'UTF8')), 'hex') FROM fact);
 END $$;
 
@@ -170,8 +198,8 @@ BEGIN
     UPDATE pgbell.definition SET signature = NULL;
   END IF;
   FOR changed IN
-    SELECT id, may_use_view FROM pgbell.definition
-    WHERE id = coalesce(of_definition, id) AND signature IS DISTINCT FROM pgbell.signature(id, may_use_view) ORDER BY id
+    SELECT id FROM pgbell.definition
+    WHERE id = coalesce(of_definition, id) AND signature IS DISTINCT FROM pgbell.signature(id) ORDER BY id
   LOOP
     BEGIN
       SET LOCAL lock_timeout = '100ms';
@@ -183,7 +211,7 @@ BEGIN
       WHEN insufficient_privilege OR duplicate_object THEN NULL;  -- pgbell.status shows what is left
     END;
     SET LOCAL lock_timeout = '2s';
-    UPDATE pgbell.definition SET signature = pgbell.signature(id, may_use_view) WHERE id = changed.id;
+    UPDATE pgbell.definition SET signature = pgbell.signature(id) WHERE id = changed.id;
     IF EXISTS (SELECT FROM pgbell.generation WHERE definition = changed.id AND state <> 'new') THEN
       PERFORM pgbell.stage_reconcile(changed.id);
     END IF;

@@ -1,3 +1,25 @@
+-- What views and functions read that no trigger covers, because they were replaced after the plan was made.
+CREATE OR REPLACE VIEW pgbell.unwatched (definition, name) AS
+SELECT definition, missed.name FROM pgbell.routine, pgbell.routines_from(name, identity), LATERAL (
+  SELECT (pg_identify_object(refclassid, refobjid, refobjsubid)).identity
+  FROM pg_depend
+  JOIN pg_class c ON refclassid = c.tableoid AND refobjid = c.oid AND relkind IN ('r', 'p', 'm', 'f')
+  LEFT JOIN pg_attribute ON (attrelid, attnum) = (refobjid, refobjsubid) AND attnum > 0 AND attgenerated = ''
+  WHERE (classid, objid) = (class, object)
+    AND strpos(tree::text, ':relid ' || c.oid || ' ') > 0  -- naming a table as a regclass does not read it
+    AND NOT EXISTS (
+      SELECT FROM pgbell.capture
+      WHERE definition = routine.definition AND table_name = relname
+        AND schema_name = (SELECT nspname FROM pg_namespace WHERE oid = relnamespace)
+        -- A trigger that names a column which is gone stages every update.
+        AND (columns IS NULL OR attname IS NULL OR attname = ANY (columns)
+             OR NOT columns <@ ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid)))
+  UNION ALL
+  SELECT 'whatever ' || (pg_identify_object(class, object, 0)).identity || ' reads'
+  FROM pg_proc p JOIN pg_language l ON l.oid = prolang
+  WHERE (p.tableoid, p.oid) = (class, object) AND tree IS NULL AND provolatile <> 'i' AND lanname NOT IN ('c', 'internal')
+) AS missed (name);
+
 -- Definitions whose changes are being missed, each with the fix.
 CREATE OR REPLACE VIEW pgbell.lapse (definition, problem) AS
 SELECT definition, min(problem) FROM (
@@ -9,6 +31,10 @@ SELECT definition, min(problem) FROM (
                             'and run `pgbell rebuild`.', schema_name, table_name)
   FROM pgbell.capture
   WHERE (definition, source) NOT IN (SELECT definition, source FROM pgbell.captured_table)
+  UNION ALL
+  SELECT definition, format('Since a view or function was replaced, changes to %s are being missed. Mend what '
+                            '`pgbell check` finds in the file, then run `pgbell migrate` and `pgbell rebuild`.', name)
+  FROM pgbell.unwatched
 ) AS found (definition, problem)
 GROUP BY definition;
 

@@ -1,6 +1,7 @@
 package dev.pgbell.capture;
 
 import dev.pgbell.plan.Plan;
+import dev.pgbell.plan.Routine;
 import dev.pgbell.plan.Source;
 import dev.pgbell.plan.Table;
 import dev.pgbell.postgres.Sql;
@@ -51,18 +52,18 @@ final class CaptureSql {
   }
 
   private static String definition(long id, Plan plan) {
-    boolean mayUseView =
-        !plan.searchPath().isEmpty()
-            || plan.tables().stream().anyMatch(table -> table.kind() == Table.Kind.VIEW);
+
     StringBuilder sql =
         new StringBuilder(
-            "-- The index %s\nINSERT INTO pgbell.definition (id, index_name, may_use_view, plan)\nVALUES (%s, %s, %s, %s)\nON CONFLICT DO NOTHING;\n\n"
+            "-- The index %s\nINSERT INTO pgbell.definition (id, index_name, plan)\nVALUES (%s, %s, %s)\nON CONFLICT DO NOTHING;\n\n"
                 .formatted(
-                    plan.index(),
-                    id,
-                    Sql.literal(plan.index()),
-                    mayUseView,
-                    Sql.literal(Json.write(plan))));
+                    plan.index(), id, Sql.literal(plan.index()), Sql.literal(Json.write(plan))));
+
+    for (Routine routine : plan.routines()) {
+      sql.append(
+          "INSERT INTO pgbell.routine VALUES (%s, %s, %s) ON CONFLICT DO NOTHING;\n\n"
+              .formatted(id, Sql.literal(routine.name()), Sql.literal(routine.identity())));
+    }
     for (int position = 0; position < plan.sources().size(); position++) {
       Source source = plan.sources().get(position);
       sql.append(

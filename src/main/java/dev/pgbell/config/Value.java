@@ -67,7 +67,8 @@ final class Value {
   }
 
   InvalidInputException problem(String message) {
-    return place().problem(message);
+    return new Text(node instanceof ScalarNode scalar ? scalar.getValue() : "", place())
+        .problem(message);
   }
 
   boolean isMap() {

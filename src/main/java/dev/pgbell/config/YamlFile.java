@@ -9,7 +9,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -46,11 +45,7 @@ final class YamlFile {
     } catch (MarkedYAMLException e) {
       // The parser's own message quotes the line, which may hold a password.
       throw new Place(file.toString(), e.getProblemMark().getLine() + 1)
-          .problem(
-              explain(e.getProblem())
-                  + (hasNoBreakSpace(e)
-                      ? " The file holds no-break spaces, as text from a web page may: replace them with plain ones."
-                      : ""));
+          .problem(explain(e.getProblem()) + Text.hintAtNoBreakSpaces(textAround(e)));
     } catch (IOException | YAMLException e) {
       if (e instanceof ReaderException || e.getCause() instanceof CharacterCodingException) {
         throw new InvalidInputException(
@@ -61,8 +56,9 @@ final class YamlFile {
     }
   }
 
-  private static boolean hasNoBreakSpace(MarkedYAMLException e) {
-    return IntStream.of(e.getProblemMark().getBuffer()).anyMatch(c -> c == '\u00a0');
+  private static String textAround(MarkedYAMLException e) {
+    int[] codePoints = e.getProblemMark().getBuffer();
+    return new String(codePoints, 0, codePoints.length);
   }
 
   private static String explain(String problem) {

@@ -148,6 +148,7 @@ class ConfigTest {
     assertThat(refusal(FILE.replace("    table", "\ttable"))).contains(":7: ", "tab", "Use spaces");
     assertThat(refusal(FILE.replace("table: ", "table:\t"))).contains(":7: ", "tab", "Use spaces");
     assertThat(refusal(FILE.replace("table: ", "table:\u00a0"))).contains("no-break spaces");
+    assertThat(refusal("postgres:\n  url:\u00a0postgres://db/shop")).contains("no-break spaces");
     assertThat(refusal(FILE.replace("items", "Items"))).contains(":6: ", "lower-case");
     assertThat(refusal(FILE.replace("items", "items_000001"))).contains("name of a generation");
     assertThat(refusal(FILE.replace("größe", "id"))).contains("\"id\" is listed twice");

@@ -36,6 +36,7 @@ class CheckIT {
       {table: post, where: "at < now()"}                                                | depends on now()
       {table: post, where: "at < current_date"}                                         | verify: {every: 1h}
       {table: post, where: "at < 'today'"}                                              | a date such as 'now'
+      {table: post, where: "id\u00a0> 1"}                                               | no-break spaces
       {table: post, version: title}                                                     | pgbell did not add
       {table: post, columns: [titel]}                                                   | Did you mean
       {table: post, where: "true); DROP TABLE tag; SELECT (1"}                          | PostgreSQL refuses
