@@ -374,6 +374,8 @@
             <arg>-XDcompilePolicy=simple</arg>
             <arg>--should-stop=ifError=FLOW</arg>
             <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
+            <!-- Each invokedynamic concatenation would cost a short command time to link. -->
+            <arg>-XDstringConcat=inline</arg>
             <arg>-Xlint:deprecation,unchecked</arg>
           </compilerArgs>
           <failOnWarning>${checks.failOnWarning}</failOnWarning>

@@ -24,15 +24,14 @@ import org.slf4j.LoggerFactory;
  */
 final class Crew implements AutoCloseable {
   private static final int FRESH_THREADS = 4;
-  private static final int BULK_THREADS = 3;
+
   private static final int FRESH_BATCH = 500;
-  private static final int BACKLOG_BATCH = 4000;
 
   /** What is going on with one queue. Guarded by the crew. */
   private static final class Work {
     final Backoff backoff = Backoff.forRetries();
     Deadline restsUntil = Deadline.now();
-    boolean failing;
+    final Pace pace = new Pace();
     String oldest = "-infinity";
     boolean freshRunning;
     boolean freshAgain;
@@ -42,7 +41,7 @@ final class Crew implements AutoCloseable {
   private final Courier courier;
   private final IntConsumer onBatch;
   private final ExecutorService fresh = Threads.pool("fresh", FRESH_THREADS);
-  private final ExecutorService bulk = Threads.pool("bulk", BULK_THREADS);
+  private final ExecutorService bulk = Threads.pool("bulk", Pace.MOST_THREADS);
   private final Map<Queue, Work> queues = new HashMap<>();
   private int running;
   private boolean closed;
@@ -81,8 +80,9 @@ final class Crew implements AutoCloseable {
     Work work = work(queue);
     work.oldest = oldest;
     // A reference in any other lane is a whole batch of documents.
-    int most = queue.lane() == Lane.CHANGES ? BACKLOG_BATCH : 1;
-    while (work.bulkRunning < (work.failing ? 1 : BULK_THREADS) && mayStart(work)) {
+    int most = queue.lane() == Lane.CHANGES ? work.pace.batch() : 1;
+
+    while (work.bulkRunning < work.pace.threads() && mayStart(work)) {
       work.bulkRunning++;
       running++;
       bulk.execute(
@@ -128,7 +128,10 @@ final class Crew implements AutoCloseable {
     Work work = finish(queue, delivered);
     work.bulkRunning--;
     if (delivered.orElse(0) > 0) {
+      work.pace.delivered(delivered.getAsInt(), System.nanoTime());
       deliverOldest(queue, work.oldest);
+    } else {
+      work.pace.starved();
     }
   }
 
@@ -136,10 +139,10 @@ final class Crew implements AutoCloseable {
     Work work = work(queue);
     running--;
     if (delivered.isEmpty()) {
-      work.failing = true;
+      work.pace.failed();
       work.restsUntil = Deadline.after(work.backoff.next());
     } else if (delivered.getAsInt() > 0) {
-      work.failing = false;
+
       work.backoff.reset();
       onBatch.accept(delivered.getAsInt());
     }

@@ -23,6 +23,13 @@ public final class ReadSql {
               - coalesce(pg_current_xact_id_if_assigned() < pg_snapshot_xmax(s), false)::int
        FROM pg_current_snapshot() AS s)""";
 
+  /**
+   * An embed is looked up once for each document, in pages that the last look-up left in memory.
+   * Not knowing that, the planner would scan the whole of a small table each time.
+   */
+  private static final String CACHED_PAGES =
+      "SET LOCAL random_page_cost = 0.1; SET LOCAL seq_page_cost = 0.1;\n";
+
   private final Plan plan;
   private final KeySql keys;
   private final String table;
@@ -77,6 +84,7 @@ public final class ReadSql {
             + generation;
     String fits = "octet_length(document) <= " + budgetBytes;
     return keys.preamble()
+        + CACHED_PAGES
         + Sql.finish(
             lines(
                 header,
