@@ -1,6 +1,8 @@
 package dev.pgbell.documents;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.pgbell.testing.LocalPostgres;
 import dev.pgbell.testing.Servers;
@@ -124,6 +126,28 @@ class TablesIT {
         assertCurrent(subscriber);
       }
       admin.execute("DROP SUBSCRIPTION feed");
+    }
+  }
+
+  @Test
+  void aVirtualColumnIsFollowedAsAFieldAndRefusedInAJoin() {
+    try (Deployment deployment = new Deployment()) {
+      assumeTrue(
+          deployment.db.number("SHOW server_version_num") >= 180000,
+          "Virtual columns came with PostgreSQL 18");
+      deployment.db.execute(
+          """
+          CREATE TABLE owner (id int PRIMARY KEY);
+          CREATE TABLE event (id int PRIMARY KEY, data jsonb, what text GENERATED ALWAYS AS (data ->> 'what') VIRTUAL,
+                              owner_id int GENERATED ALWAYS AS ((data -> 'owner')::int) VIRTUAL);
+          INSERT INTO event VALUES (1, '{"what": "old"}')""");
+      deployment.serve(EVENTS);
+      deployment.change("UPDATE event SET data = '{\"what\": \"new\"}'");
+      deployment.assertIndex("events", "SELECT id, to_jsonb(event) - 'data' FROM event");
+
+      deployment.configure(OWNERS);
+      assertThat(deployment.pgbell.run("migrate").hasStatus(2).err())
+          .contains("owner_id", "STORED");
     }
   }
 

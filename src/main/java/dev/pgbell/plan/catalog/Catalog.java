@@ -193,7 +193,7 @@ public final class Catalog {
     // PostgreSQL 14 hangs a generated column's inputs on the column, later versions on its default.
     return session.query(
         """
-        SELECT attname, atttypid, atttypmod, col_description(attrelid, attnum) = ? AS row_version,
+        SELECT attname, atttypid, atttypmod, attgenerated = 'v' AS is_virtual, col_description(attrelid, attnum) = ? AS row_version,
                CASE WHEN attgenerated <> '' THEN ARRAY(
                  SELECT input.attname::text FROM pg_depend
                  JOIN pg_attribute input ON input.attrelid = refobjid AND input.attnum = refobjsubid
@@ -208,6 +208,7 @@ public final class Catalog {
               new Column(row.text("attname"), type.widest()),
               type.value(),
               row.texts("inputs"),
+              row.flag("is_virtual"),
               row.flag("row_version"));
         },
         VERSION_COMMENT,

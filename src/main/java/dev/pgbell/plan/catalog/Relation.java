@@ -29,9 +29,11 @@ public record Relation(
    * A column.
    *
    * @param inputs the columns that it is generated from
+   * @param virtual whether it is generated only when it is read
    * @param rowVersion whether pgbell added it
    */
-  public record Attribute(Column column, ValueType type, List<String> inputs, boolean rowVersion) {
+  public record Attribute(
+      Column column, ValueType type, List<String> inputs, boolean virtual, boolean rowVersion) {
     public String name() {
       return column.name();
     }

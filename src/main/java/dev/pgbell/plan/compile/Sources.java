@@ -79,6 +79,14 @@ final class Sources {
   }
 
   private Spot add(Spot spot, Text named) {
+    for (Column column : spot.staged()) {
+      if (spot.relation().find(column.name()).filter(Relation.Attribute::virtual).isPresent()) {
+        throw named.problem(
+            "\""
+                + column.name()
+                + "\" is a virtual column, whose value triggers cannot see, so it cannot be a key, a routing value or the embedded side of a join. Make it STORED.");
+      }
+    }
     if (spot.relation().isView()) {
       reads.view(spot.relation(), named);
     } else {
