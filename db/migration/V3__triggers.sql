@@ -219,3 +219,32 @@ BEGIN
 END $$;
 
 REVOKE ALL ON FUNCTION pgbell.capture_truncate, pgbell.attach, pgbell.inspect FROM PUBLIC;
+
+-- The rights that pgbell gave on the application's tables and schemas, which `uninstall` takes back.
+CREATE TABLE IF NOT EXISTS pgbell.granted (
+  grantee   text,
+  relation  regclass,
+  on_schema boolean,  -- USAGE on the relation's schema, rather than SELECT on the relation
+  PRIMARY KEY (grantee, relation, on_schema)
+);
+
+-- Lets a role read a table. A right that it has already is left alone, and so outlives pgbell.
+CREATE OR REPLACE PROCEDURE pgbell.grant_reading(relation regclass, grantee text)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  schema oid := (SELECT relnamespace FROM pg_class WHERE oid = relation);
+BEGIN
+  IF NOT has_schema_privilege(grantee, schema, 'USAGE') THEN
+    EXECUTE format('GRANT USAGE ON SCHEMA %s TO %I', schema::regnamespace, grantee);
+    INSERT INTO pgbell.granted VALUES (grantee, relation, true) ON CONFLICT DO NOTHING;
+  END IF;
+  IF NOT has_table_privilege(grantee, relation, 'SELECT') THEN
+    EXECUTE format('GRANT SELECT ON %s TO %I', relation, grantee);
+    INSERT INTO pgbell.granted VALUES (grantee, relation, false) ON CONFLICT DO NOTHING;
+  END IF;
+END $$;
+
+CREATE OR REPLACE VIEW pgbell.revocation (statement) AS
+SELECT CASE WHEN on_schema THEN format('REVOKE USAGE ON SCHEMA %s FROM %I', relnamespace::regnamespace, grantee)
+            ELSE format('REVOKE SELECT ON %s FROM %I', relation, grantee) END
+FROM pgbell.granted JOIN pg_class c ON c.oid = relation JOIN pg_roles ON rolname = grantee;

@@ -60,3 +60,13 @@ CROSS JOIN LATERAL (
               WHERE (s.definition, s.generation, s.lane) = (g.definition, queue.generation, kind.lane))) AS at
   FROM (VALUES (0), (g.id)) queue (generation), (VALUES (0), (1), (4)) kind (lane)
 ) oldest;
+
+-- Gateways say here that they are alive. It is unlogged, so that their heartbeats are not replicated.
+CREATE UNLOGGED TABLE IF NOT EXISTS pgbell.gateway (
+  id         uuid PRIMARY KEY,
+  host       text NOT NULL,
+  pid        bigint NOT NULL,
+  version    text NOT NULL,
+  started_at timestamptz NOT NULL DEFAULT now(),
+  seen_at    timestamptz NOT NULL DEFAULT now()
+);

@@ -90,26 +90,23 @@ final class CaptureSql {
         GRANT USAGE ON SCHEMA pgbell TO %1$s;
         GRANT SELECT ON pgbell.installation, pgbell.definition, pgbell.lapse, pgbell.status TO %1$s;
         GRANT UPDATE (wanted) ON pgbell.definition TO %1$s;
-            GRANT UPDATE (owner, server_started) ON pgbell.installation TO %1$s;
-        GRANT SELECT, INSERT, UPDATE, DELETE ON pgbell.generation, pgbell.staging, pgbell.parked, pgbell.sender TO %1$s;
+        GRANT UPDATE (owner, server_started) ON pgbell.installation TO %1$s;
+        GRANT SELECT, INSERT, UPDATE, DELETE ON pgbell.generation, pgbell.gateway, pgbell.staging, pgbell.parked, pgbell.sender TO %1$s;
         GRANT EXECUTE ON FUNCTION pgbell.attach, pgbell.inspect, pgbell.resync(text, text[]) TO %1$s;
         """
                 .formatted(Sql.identifier(role)));
-    List<Table> tables = plans.stream().flatMap(plan -> plan.tables().stream()).distinct().toList();
-    tables.stream()
-        .map(Table::schema)
+    plans.stream()
+        .flatMap(plan -> plan.tables().stream())
+        .map(Table::sql)
         .distinct()
         .forEach(
-            schema ->
+            table ->
                 sql.append(
-                    "GRANT USAGE ON SCHEMA "
-                        + Sql.identifier(schema)
-                        + " TO "
-                        + Sql.identifier(role)
-                        + ";\n"));
-    tables.forEach(
-        table ->
-            sql.append("GRANT SELECT ON " + table.sql() + " TO " + Sql.identifier(role) + ";\n"));
+                    "CALL pgbell.grant_reading("
+                        + Sql.literal(table)
+                        + ", "
+                        + Sql.literal(role)
+                        + ");\n"));
     return sql.toString();
   }
 }

@@ -22,6 +22,11 @@ public final class Uninstaller {
           session ->
               session.execute("DELETE FROM pgbell.generation; DELETE FROM pgbell.definition"));
       Triggers.attach(database);
+      database.change(
+          session ->
+              session
+                  .query("SELECT statement FROM pgbell.revocation", row -> row.text("statement"))
+                  .forEach(session::execute));
     }
     List<String> columns =
         database.ask(

@@ -2,8 +2,11 @@ package dev.pgbell.cli;
 
 import dev.pgbell.Pgbell;
 import dev.pgbell.report.Status;
+import dev.pgbell.store.Gateways;
+import dev.pgbell.support.Lists;
 import dev.pgbell.support.Words;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,6 +27,7 @@ final class StatusCommand extends Subcommand {
         printJson(status);
       } else {
         status.indexes().forEach(this::print);
+        out().println(gateways(status.gateways()));
       }
       return Main.DONE;
     }
@@ -61,5 +65,17 @@ final class StatusCommand extends Subcommand {
                       : ", checked " + Words.duration(Duration.ofSeconds(verified)) + " ago"));
     }
     index.advice().forEach(advice -> out().println("  ! " + Words.oneLine(advice)));
+  }
+
+  private static String gateways(List<Gateways.Alive> alive) {
+    return alive.isEmpty()
+        ? "No gateway is running, so changes wait. `pgbell run` starts one."
+        : Words.count(alive.size(), "gateway")
+            + " alive: "
+            + Words.oneLine(
+                String.join(
+                    ", ",
+                    Lists.map(
+                        alive, gateway -> gateway.host() + " (process " + gateway.pid() + ")")));
   }
 }

@@ -23,7 +23,7 @@ public record PostgresConfig(List<String> hosts, String database, Map<String, St
   private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?";
   private static final Pattern URL =
       Pattern.compile(
-          "(?i)(jdbc:)?postgres(?:ql)?://(?:([^/]*)@)?("
+          "(?i)(jdbc:)?postg(?:res|resql|is)(?:\\+\\w+)?://(?:([^/]*)@)?("
               + HOST
               + "(?:,"
               + HOST
@@ -44,7 +44,11 @@ public record PostgresConfig(List<String> hosts, String database, Map<String, St
           "PGSSLKEY",
           "sslkey",
           "PGOPTIONS",
-          "options");
+          "options",
+          "PGAPPNAME",
+          "ApplicationName",
+          "PGCONNECT_TIMEOUT",
+          "connectTimeout");
 
   /** The driver ignores a parameter that it does not know, so libpq's names are translated. */
   private static final Map<String, String> LIBPQ_NAMES =
@@ -63,16 +67,32 @@ public record PostgresConfig(List<String> hosts, String database, Map<String, St
     Map<String, String> credentials = new HashMap<>();
     section.secret("user").ifPresent(user -> credentials.put("user", user));
     section.secret("password").ifPresent(password -> credentials.put("password", password));
-    return parse(section.require("url").text(), credentials, environment);
+    Value url = section.require("url");
+    return url.unlessBlank().isEmpty()
+        ? fromEnvironment(credentials, environment)
+        : parse(url.text(), credentials, withoutBlanks(environment));
   }
 
   static PostgresConfig fromEnvironment(Map<String, String> environment) {
+    return fromEnvironment(Map.of(), environment);
+  }
+
+  private static PostgresConfig fromEnvironment(
+      Map<String, String> credentials, Map<String, String> variables) {
+    Map<String, String> environment = withoutBlanks(variables);
     if (Stream.of("DATABASE_URL", "PGHOST", "PGDATABASE").noneMatch(environment::containsKey)) {
       throw new InvalidInputException(
-          "No database is named. Set DATABASE_URL to postgres://user:password@host/database, or pass -c FILE.");
+          "No database is named. Set DATABASE_URL to postgres://user:password@host/database, or give postgres.url in the file that -c names.");
     }
     String url = environment.getOrDefault("DATABASE_URL", "postgres://");
-    return parse(new Text(url, Place.COMMAND_LINE), Map.of(), environment);
+    return parse(new Text(url, Place.COMMAND_LINE), credentials, environment);
+  }
+
+  /** A variable that is empty counts as unset, since templates for containers leave them so. */
+  private static Map<String, String> withoutBlanks(Map<String, String> environment) {
+    Map<String, String> set = new HashMap<>(environment);
+    set.values().removeIf(String::isEmpty);
+    return set;
   }
 
   private static PostgresConfig parse(
@@ -102,14 +122,20 @@ public record PostgresConfig(List<String> hosts, String database, Map<String, St
     TlsParameters.settle(properties, url);
     properties.putIfAbsent("user", System.getProperty("user.name"));
 
-    String port = environment.getOrDefault("PGPORT", "5432");
+    // As in libpq, a parameter can give the host, the port and the database too.
+    String port =
+        requireNonNullElse(properties.remove("port"), environment.getOrDefault("PGPORT", "5432"));
     String hosts =
-        requireNonNullElse(parts.group(3), environment.getOrDefault("PGHOST", "localhost"));
+        requireNonNullElse(
+            properties.remove("host"),
+            requireNonNullElse(parts.group(3), environment.getOrDefault("PGHOST", "localhost")));
     if (hosts.startsWith("/")) {
       throw url.problem(
-          "PGHOST names a Unix socket, and pgbell connects over TCP. Give a host name.");
+          "The host, from the URL or PGHOST, is a Unix socket, and pgbell connects over TCP. Give a host name.");
     }
-    String database = Urls.decode(requireNonNullElse(parts.group(4), ""), url);
+    String database =
+        requireNonNullElse(
+            properties.remove("dbname"), Urls.decode(requireNonNullElse(parts.group(4), ""), url));
     return new PostgresConfig(
         Lists.map(
             List.of(hosts.split(",", -1)),

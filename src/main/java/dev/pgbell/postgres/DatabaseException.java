@@ -31,10 +31,12 @@ public final class DatabaseException extends PgbellException {
 
   public static DatabaseException of(SQLException cause) {
     String reason = reasonOf(cause);
-    return new DatabaseException(
-        "PostgreSQL: " + reason + "." + (hidesRows(cause) ? " " + HIDDEN_ROWS_FIX : ""),
-        reason,
-        cause);
+    boolean lost = requireNonNullElse(cause.getSQLState(), "08").matches("(08|57P).*");
+    String fix =
+        lost
+            ? " If this lasts, check that the server is up, and the network."
+            : hidesRows(cause) ? " " + HIDDEN_ROWS_FIX : "";
+    return new DatabaseException("PostgreSQL: " + reason + "." + fix, reason, cause);
   }
 
   static DatabaseException connecting(PostgresConfig config, SQLException failure) {

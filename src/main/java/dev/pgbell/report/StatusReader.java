@@ -8,6 +8,7 @@ import dev.pgbell.plan.compile.Planner;
 import dev.pgbell.postgres.DatabaseException;
 import dev.pgbell.postgres.Session;
 import dev.pgbell.store.Backlog;
+import dev.pgbell.store.Gateways;
 import dev.pgbell.store.Generation;
 import dev.pgbell.store.Generations;
 import dev.pgbell.store.Lane;
@@ -84,7 +85,7 @@ public final class StatusReader {
                     .add(generation));
     return new Status(
         Lists.map(stored.entrySet(), index -> index(index.getKey(), index.getValue(), figures)),
-        List.of());
+        Gateways.alive(session));
   }
 
   private Status.Index index(

@@ -37,7 +37,7 @@ public final class Proposal {
       # Next: `pgbell preview INDEX` shows a document, `pgbell migrate` installs the triggers,
       # and `pgbell run` loads the index and keeps it current.
       postgres:
-        url: ${DATABASE_URL}
+        url: ${DATABASE_URL:-}  # when empty, PGHOST and the other PG* variables apply
       elasticsearch:
         url: ${ELASTICSEARCH_URL:-http://localhost:9200}
 
