@@ -12,6 +12,7 @@ public final class Gateway implements AutoCloseable {
   private final Dispatcher dispatcher;
   private final Presence presence;
   private final Supplier<Status> status;
+  private boolean closed;
 
   Gateway(
       Maintainer maintainer, Dispatcher dispatcher, Presence presence, Supplier<Status> status) {
@@ -30,7 +31,11 @@ public final class Gateway implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
     maintainer.close();
     dispatcher.close();
     presence.close();

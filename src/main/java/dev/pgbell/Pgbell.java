@@ -11,6 +11,7 @@ import dev.pgbell.config.InvalidInputException;
 import dev.pgbell.config.Problems;
 import dev.pgbell.deliver.Delivery;
 import dev.pgbell.deliver.Dispatcher;
+import dev.pgbell.document.Outlet;
 import dev.pgbell.document.Outlets;
 import dev.pgbell.maintain.Findings;
 import dev.pgbell.maintain.Maintainer;
@@ -33,24 +34,25 @@ import dev.pgbell.report.ParkedDocument;
 import dev.pgbell.report.Preview;
 import dev.pgbell.report.Status;
 import dev.pgbell.report.StatusReader;
-import dev.pgbell.sink.elasticsearch.ElasticsearchSink;
 import dev.pgbell.spi.PgbellException;
-import dev.pgbell.spi.Sink;
 import dev.pgbell.store.Definitions;
 import dev.pgbell.store.Generation;
 import dev.pgbell.store.Generations;
 import dev.pgbell.store.Installation;
 import dev.pgbell.store.Parked;
 import dev.pgbell.support.Words;
+import dev.pgbell.transform.Plugins;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -65,20 +67,27 @@ public final class Pgbell implements AutoCloseable {
 
   private final Config config;
   private final Database database;
-  private final Sink sink;
+  private final Sinks sinks;
+  private final Plugins plugins;
+  private final List<Gateway> gateways = new CopyOnWriteArrayList<>();
   private final Outlets outlets;
 
-  private Pgbell(Config config) {
+  Pgbell(Config config, Database database, Sinks sinks, Plugins plugins) {
     this.config = config;
-    this.database = new Database(config.postgres());
-    Sink search = new ElasticsearchSink(config.elasticsearch());
-    this.sink = search;
-    this.outlets = new Outlets(plan -> search);
+    this.database = database;
+    this.sinks = sinks;
+    this.plugins = plugins;
+    this.outlets = new Outlets(sinks::of, plugins::open);
+  }
+
+  /** Starts from nothing: give it a file, or connections and definitions in code. */
+  public static PgbellBuilder builder() {
+    return new PgbellBuilder();
   }
 
   /** Reads a configuration file. Connections are made when they are first needed. */
   public static Pgbell open(Path file, Map<String, String> environment) {
-    return new Pgbell(Config.read(file, environment));
+    return builder().file(file).environment(environment).build();
   }
 
   /** A configuration for these tables, from the database that the file or the environment names. */
@@ -86,6 +95,11 @@ public final class Pgbell implements AutoCloseable {
     try (Database database = new Database(Config.readPostgres(file, environment))) {
       return database.transaction(session -> Proposal.yaml(session, tables));
     }
+  }
+
+  /** Installs the schema and the triggers. It does nothing if they are up to date. */
+  public void migrate() throws InterruptedException {
+    migrate(List.of());
   }
 
   /** Installs the schema and the triggers, and gives each of the roles what a gateway needs. */
@@ -128,11 +142,19 @@ public final class Pgbell implements AutoCloseable {
   public Gateway start(boolean rebuild, Consumer<Delivery> onDelivery) {
     List<Plan> plans = prepare(rebuild);
     Maintainer maintainer = maintainer();
-    return gateway(
-        plans,
-        maintainer,
-        Dispatcher.listening(
-            database, outlets, maintainer::wake, maintainer.shareTroubles(), onDelivery));
+    Gateway gateway =
+        gateway(
+            plans,
+            maintainer,
+            Dispatcher.listening(
+                database, outlets, maintainer::wake, maintainer.shareTroubles(), onDelivery));
+    gateways.add(gateway);
+    return gateway;
+  }
+
+  /** Starts a gateway that keeps serving the stored definitions until they are rebuilt. */
+  public Gateway start() {
+    return start(false);
   }
 
   /** Where the file asks for a status page. */
@@ -159,6 +181,7 @@ public final class Pgbell implements AutoCloseable {
     return new Waiter(database, outlets, config.indexNames()).await(timeout);
   }
 
+  /** How each index stands, from the database alone. */
   public Status status() {
     return database.transaction(
         session -> {
@@ -172,13 +195,19 @@ public final class Pgbell implements AutoCloseable {
   }
 
   public Preview preview(String index) {
-    return new Preview(database, plan(config.index(index)));
+    Plan plan = plan(config.index(index));
+    return new Preview(database, plan, outlets.transformsOf(plan));
+  }
+
+  /** Builds a new generation from the configuration, verifies it and swaps it in. */
+  public void rebuild(String index) throws InterruptedException {
+    rebuild(index, RebuildOptions.DEFAULT, progress -> {});
   }
 
   /** Builds a generation from the file, migrating first if that needs new triggers. */
   public Findings rebuild(String index, RebuildOptions options, Consumer<Progress> progress)
       throws InterruptedException {
-    Plan plan = plan(config.index(index));
+    Plan plan = usablePlan(config.index(index));
     if (!database.ask(
         session ->
             Installation.exists(session)
@@ -215,11 +244,26 @@ public final class Pgbell implements AutoCloseable {
     return new Roster(database, outlets).prune(index, forget);
   }
 
+  /** Compares what is being served with the database, and changes nothing. */
+  public Verification verify(String index) throws InterruptedException {
+    return Verification.of(verify(index, null, false));
+  }
+
+  /** As {@link #verify(String)}, and mends what it finds. */
+  public Verification repair(String index) throws InterruptedException {
+    return Verification.of(verify(index, null, true));
+  }
+
   /** Compares a generation with the database: the one with this number, or else the serving one. */
   public Findings verify(String index, @Nullable Integer generation, boolean repair)
       throws InterruptedException {
     return delivering(
         index, () -> new Rebuilds(database, outlets).verify(index, generation, repair));
+  }
+
+  /** Indexes these documents again, and returns when they are searchable. */
+  public void resync(String index, Collection<String> ids) throws InterruptedException {
+    resync(index, ids.iterator());
   }
 
   /** Indexes documents again, and deletes those that have no row. */
@@ -273,7 +317,7 @@ public final class Pgbell implements AutoCloseable {
     for (IndexConfig index : config.indexes()) {
 
       try {
-        plans.add(plan(index));
+        plans.add(usablePlan(index));
       } catch (InvalidInputException e) {
         if (rebuild || !known.contains(index.name())) {
           problems.add(e);
@@ -288,9 +332,10 @@ public final class Pgbell implements AutoCloseable {
     problems.throwIfAny();
     // Finds a wrong address or password now, whether or not there is anything to send.
     stored.stream()
+        .map(generation -> database.ask(session -> outlets.open(session, generation)))
+        .filter(outlet -> outlet.equipment().lack().isEmpty())
         .findFirst()
-        .ifPresent(
-            generation -> database.ask(session -> outlets.open(session, generation)).inventory());
+        .ifPresent(Outlet::inventory);
     new Succession(database, outlets).settle();
     plans.forEach(plan -> new Roster(database, outlets).ensure(plan, rebuild));
     known.stream()
@@ -350,6 +395,12 @@ public final class Pgbell implements AutoCloseable {
     return database.transaction(session -> Planner.plan(session, index));
   }
 
+  private Plan usablePlan(IndexConfig index) {
+    Plan plan = plan(index);
+    outlets.require(plan, index);
+    return plan;
+  }
+
   private List<Plan> plans() {
     List<Plan> plans = new ArrayList<>();
     Problems problems = new Problems();
@@ -358,10 +409,13 @@ public final class Pgbell implements AutoCloseable {
     return plans;
   }
 
+  /** Stops its gateways, and closes everything but what the application gave it. */
   @Override
   public void close() {
-    try (database) {
-      sink.close();
+    try (database;
+        sinks;
+        plugins) {
+      gateways.forEach(Gateway::close);
     }
   }
 }

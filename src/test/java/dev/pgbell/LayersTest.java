@@ -22,7 +22,7 @@ class LayersTest {
               List.of(".maintain.."),
               List.of(".deliver.."),
               List.of(".report..")),
-          List.of(List.of(".sink..")),
+          List.of(List.of(".sink.."), List.of(".transform..")),
           List.of(List.of(".document..")),
           List.of(List.of(".store..")),
           List.of(List.of(".plan..")),

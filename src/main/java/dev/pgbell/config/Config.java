@@ -9,22 +9,38 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A whole configuration file. */
+/**
+ * A whole configuration.
+ *
+ * @param postgres null where the application gives only a {@code DataSource}
+ * @param elasticsearch null where no index needs it
+ */
 public record Config(
-    PostgresConfig postgres,
-    SearchConfig elasticsearch,
+    @Nullable PostgresConfig postgres,
+    @Nullable SearchConfig elasticsearch,
     @Nullable HttpConfig http,
+    Extensions extensions,
     List<IndexConfig> indexes) {
   /** Reads a file, filling {@code ${NAME}} values from the environment. */
   public static Config read(Path file, Map<String, String> environment) {
-    Section top =
-        YamlFile.read(file, environment).section("postgres", "elasticsearch", "http", "indexes");
+    return read(file, environment, InCode.NOTHING);
+  }
+
+  /** Holds what is given in code to the same rules as the file. */
+  public static Config read(@Nullable Path file, Map<String, String> environment, InCode code) {
+    Section top = top(file, environment, code);
     List<IndexConfig> indexes = new ArrayList<>();
     Problems problems = new Problems();
     Optional<PostgresConfig> postgres =
-        problems.attempt(() -> PostgresConfig.read(top.require("postgres"), environment));
+        code.hasDataSource() && top.get("postgres").isEmpty()
+            ? Optional.empty()
+            : problems.attempt(() -> PostgresConfig.read(top.require("postgres"), environment));
     Optional<SearchConfig> search =
-        problems.attempt(() -> SearchConfig.read(top.require("elasticsearch")));
+        code.hasSearchClient()
+            ? problems.attempt(() -> SearchConfig.ofClient(top.get("elasticsearch")))
+            : top.get("elasticsearch")
+                .flatMap(value -> problems.attempt(() -> SearchConfig.read(value)));
+    Optional<Extensions> extensions = problems.attempt(() -> Extensions.read(top));
     Optional<HttpConfig> http =
         top.get("http")
             .flatMap(value -> problems.attempt(() -> HttpConfig.read(value)))
@@ -36,6 +52,9 @@ public record Config(
                 .forEach(
                     (name, index) ->
                         problems.check(() -> indexes.add(IndexConfig.read(name, index)))));
+    if (!code.hasSearchClient() && indexes.stream().anyMatch(index -> index.sink() == null)) {
+      problems.check(() -> top.require("elasticsearch"));
+    }
     problems.throwIfAny();
     if (indexes.isEmpty()) {
       throw top.require("indexes")
@@ -43,7 +62,11 @@ public record Config(
               "\"indexes\" is empty. Indent an index under it: `pgbell init TABLE` prints one.");
     }
     return new Config(
-        postgres.orElseThrow(), search.orElseThrow(), http.orElse(null), List.copyOf(indexes));
+        postgres.orElse(null),
+        search.orElse(null),
+        http.orElse(null),
+        extensions.orElseThrow(),
+        List.copyOf(indexes));
   }
 
   /** The database of a file that may be unfinished, empty or absent, else of the environment. */
@@ -51,9 +74,13 @@ public record Config(
     if (file.toFile().length() == 0) {
       return PostgresConfig.fromEnvironment(environment);
     }
-    Section top =
-        YamlFile.read(file, environment).section("postgres", "elasticsearch", "http", "indexes");
-    return PostgresConfig.read(top.require("postgres"), environment);
+    return PostgresConfig.read(
+        top(file, environment, InCode.NOTHING).require("postgres"), environment);
+  }
+
+  private static Section top(@Nullable Path file, Map<String, String> environment, InCode code) {
+    return YamlFile.read(file, environment, code)
+        .section("postgres", "elasticsearch", "http", "indexes", "plugins", "databases");
   }
 
   public List<String> indexNames() {

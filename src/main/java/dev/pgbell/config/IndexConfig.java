@@ -19,6 +19,8 @@ public record IndexConfig(
     @Nullable Text indexedAt,
     @Nullable Duration verifyEvery,
     List<EmbedConfig> watches,
+    List<Step> plugins,
+    @Nullable SinkConfig sink,
     ObjectNode mappings,
     ObjectNode settings) {
 
@@ -46,6 +48,8 @@ public record IndexConfig(
             "pipeline",
             "indexed_at",
             "verify",
+            "plugins",
+            "sink",
             "mappings",
             "settings");
     for (String joined : List.of("embed", "watch")) {
@@ -72,6 +76,8 @@ public record IndexConfig(
             .map(verify -> verify.section("every").require("every").duration())
             .orElse(null),
         Lists.map(section.items("watch"), watch -> EmbedConfig.readWatch(watch, 1)),
+        Lists.map(section.items("plugins"), Step::read),
+        section.get("sink").isPresent() ? SinkConfig.read(section) : null,
         section.get("mappings").map(Value::jsonObject).orElseGet(Json::object),
         section.get("settings").map(Value::jsonObject).orElseGet(Json::object));
   }

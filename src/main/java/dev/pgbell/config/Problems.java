@@ -32,6 +32,10 @@ public final class Problems {
     }
   }
 
+  public Optional<String> first() {
+    return found.stream().findFirst();
+  }
+
   public void throwIfAny() {
     if (!found.isEmpty()) {
       throw new InvalidInputException(List.copyOf(found));

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pgbell.support.Lists;
 import java.net.URI;
+import java.net.URL;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -36,19 +38,14 @@ public record SearchConfig(
       Pattern.compile(
           "(?i)(https?://)(?:([^/]*)@)?((?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?(?:/[\\w.~-]+)*)/?");
 
+  /** The application's client knows the nodes and the credentials, which leaves the prefix. */
+  static SearchConfig ofClient(Optional<Value> value) {
+    return new SearchConfig(
+        List.of(), null, null, value.map(given -> prefix(section(given))).orElse(""), null);
+  }
+
   static SearchConfig read(Value value) {
-    Section section =
-        value.section(
-            "url",
-            "user",
-            "user_file",
-            "password",
-            "password_file",
-            "api_key",
-            "api_key_file",
-            "ca_file",
-            "aws",
-            "prefix");
+    Section section = section(value);
     List<URI> nodes = new ArrayList<>();
     Map<String, String> credentials = new HashMap<>();
     for (Text url : Lists.map(section.require("url").items(), Value::text)) {
@@ -65,10 +62,7 @@ public record SearchConfig(
     }
     section.secret("user").ifPresent(user -> credentials.put("user", user));
     section.secret("password").ifPresent(password -> credentials.put("password", password));
-    String prefix = section.get("prefix").flatMap(Value::unlessBlank).orElse("");
-    if (!prefix.isEmpty()) {
-      IndexConfig.checkName(new Text(prefix, section.require("prefix").place()));
-    }
+    String prefix = prefix(section);
     String authorization = authorization(section, credentials);
     if (authorization != null && section.get("aws").isPresent()) {
       throw section
@@ -81,6 +75,28 @@ public record SearchConfig(
         section.get("ca_file").map(Value::path).orElse(null),
         prefix,
         section.get("aws").map(SearchConfig::aws).orElse(null));
+  }
+
+  private static Section section(Value value) {
+    return value.section(
+        "url",
+        "user",
+        "user_file",
+        "password",
+        "password_file",
+        "api_key",
+        "api_key_file",
+        "ca_file",
+        "aws",
+        "prefix");
+  }
+
+  private static String prefix(Section section) {
+    String prefix = section.get("prefix").flatMap(Value::unlessBlank).orElse("");
+    if (!prefix.isEmpty()) {
+      IndexConfig.checkName(new Text(prefix, section.require("prefix").place()));
+    }
+    return prefix;
   }
 
   private static Aws aws(Value value) {
@@ -122,6 +138,8 @@ public record SearchConfig(
   /** Where the cluster is, with no secret in it. */
   @Override
   public String toString() {
-    return nodes.stream().map(URI::toString).collect(joining(", "));
+    return nodes.isEmpty()
+        ? "the nodes of the application's client"
+        : nodes.stream().map(URI::toString).collect(joining(", "));
   }
 }

@@ -63,7 +63,9 @@ final class Value {
   }
 
   Place place() {
-    return new Place(origin.file().toString(), node.getStartMark().getLine() + 1);
+    return isInCode()
+        ? Place.COMMAND_LINE
+        : new Place(origin.file().toString(), node.getStartMark().getLine() + 1);
   }
 
   InvalidInputException problem(String message) {
@@ -101,7 +103,7 @@ final class Value {
 
   /** A file name, relative to the configuration file. */
   Path path() {
-    return origin.file().resolveSibling(text().value());
+    return isInCode() ? Path.of(text().value()) : origin.file().resolveSibling(text().value());
   }
 
   boolean flag() {
@@ -217,6 +219,9 @@ final class Value {
     if (!node.getTag().startsWith(Tag.PREFIX)) {
       throw expected("quotes around a value that starts with !");
     }
+    if (isInCode()) {
+      return scalar.getValue();
+    }
     return VARIABLE
         .matcher(scalar.getValue())
         .replaceAll(
@@ -246,6 +251,10 @@ final class Value {
   /** The text of a key that may be left blank, as {@code ${PREFIX:-}} does. */
   Optional<String> unlessBlank() {
     return Optional.of(expanded()).filter(text -> !text.isBlank() && !isNull());
+  }
+
+  private boolean isInCode() {
+    return node.getStartMark() == null;
   }
 
   private boolean isNull() {

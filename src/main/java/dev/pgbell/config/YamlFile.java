@@ -1,5 +1,7 @@
 package dev.pgbell.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
@@ -9,6 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -25,7 +28,15 @@ final class YamlFile {
 
   private YamlFile() {}
 
-  static Value read(Path file, Map<String, String> environment) {
+  static Value read(@Nullable Path file, Map<String, String> environment, InCode code) {
+    return new Value(
+        file == null ? "Pgbell.builder()" : "the file",
+        code.addTo(file == null ? null : parse(file)),
+        0,
+        new Value.Origin(requireNonNullElse(file, Path.of("")), environment, new AtomicInteger()));
+  }
+
+  private static Node parse(Path file) {
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(MAX_CHARACTERS);
     options.setNestingDepthLimit(MAX_DEPTH);
@@ -36,8 +47,7 @@ final class YamlFile {
         throw new InvalidInputException(
             file + " is empty. `pgbell init TABLE` prints one to start from.");
       }
-      return new Value(
-          "the file", top, 0, new Value.Origin(file, environment, new AtomicInteger()));
+      return top;
     } catch (NoSuchFileException e) {
       throw new InvalidInputException(
           file

@@ -49,6 +49,9 @@ final class Courier {
   OptionalInt deliver(Queue queue, Function<Session, List<Reference>> claim) {
     Map<Outlet, Receipt> receipts = new LinkedHashMap<>();
     try (Session session = database.begin()) {
+      if (outlets.lack(session, queue.definition()).isPresent()) {
+        return OptionalInt.empty();
+      }
       long start = System.nanoTime();
       List<Reference> references = claim.apply(session);
       if (references.isEmpty()) {

@@ -8,7 +8,6 @@ import dev.pgbell.postgres.Session;
 import dev.pgbell.spi.Address;
 import dev.pgbell.store.Generation;
 import dev.pgbell.support.Lists;
-import dev.pgbell.support.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -34,10 +33,12 @@ public final class DocumentReader {
   private final Plan plan;
   private final KeySql keys;
   private final PageQuery query;
+  private final Transforms transforms;
   private volatile long typicalBytes = 16 << 10;
 
-  DocumentReader(Plan plan, Generation generation) {
+  DocumentReader(Plan plan, Generation generation, Transforms transforms) {
     this.plan = plan;
+    this.transforms = transforms;
     this.keys = new KeySql(plan);
     this.query = new PageQuery(plan, generation);
   }
@@ -51,9 +52,15 @@ public final class DocumentReader {
     }
   }
 
-  /** As {@link #read}, without the cost of rendering: every document is empty. */
+  /**
+   * Tells which rows belong. It spares the cost of rendering, unless a transform might drop one.
+   */
   public void probe(Session session, List<String> ids, Consumer<Page> pages) {
-    read(session, ids, PAGE_BYTES, false, pages);
+    if (transforms.isEmpty()) {
+      read(session, ids, PAGE_BYTES, false, pages);
+    } else {
+      read(session, ids, pages);
+    }
   }
 
   /** Returns false, having passed on nothing, if the range has too many rows and must be split. */
@@ -61,7 +68,9 @@ public final class DocumentReader {
     int limit = 2 * MOST_ROWS;
     Optional<PageQuery.Result> whole =
         attempt(() -> query.run(session, keys.within(range), limit, PAGE_BYTES, true))
-            .filter(result -> result.count() < limit);
+            .filter(
+                result ->
+                    result.count() < limit && result.count() / 2 <= transforms.affordableRows());
     if (whole.isPresent()) {
       readLeftOut(session, hand(whole.get(), List.of(), true, pages), pages);
       return true;
@@ -85,7 +94,8 @@ public final class DocumentReader {
   }
 
   public int rowsPerPage() {
-    return (int) Math.max(1, Math.min(MOST_ROWS, PAGE_BYTES * 3L / 4 / typicalBytes));
+    int most = Math.min(MOST_ROWS, transforms.affordableRows());
+    return (int) Math.max(1, Math.min(most, PAGE_BYTES * 3L / 4 / typicalBytes));
   }
 
   /** The first rows of a range, or all of it if it has no more than that. */
@@ -144,16 +154,10 @@ public final class DocumentReader {
         rows.add(found);
       } else if (size > MAX_DOCUMENT_BYTES) {
         result.leftOut().remove(found.id());
-        rows.add(
-            found.faulty(
-                "The document has "
-                    + Words.count(size, "byte")
-                    + ", and the limit is "
-                    + (MAX_DOCUMENT_BYTES >> 20)
-                    + " MB. Leave out or shorten its largest field."));
+        rows.add(found.tooLarge(size));
       }
     }
-    pages.accept(result.page().with(rows, List.copyOf(absent)));
+    pages.accept(transforms.apply(result.page().with(rows, List.copyOf(absent))));
     return result.leftOut();
   }
 

@@ -1,6 +1,7 @@
 package dev.pgbell.document;
 
 import dev.pgbell.spi.Address;
+import dev.pgbell.support.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,19 @@ public record Found(
   /** Whether the index ought to hold it. */
   public boolean belongs() {
     return json != null || fault != null;
+  }
+
+  Found with(byte @Nullable [] document) {
+    return new Found(address, version, writer, document, null);
+  }
+
+  Found tooLarge(long size) {
+    return faulty(
+        "The document has "
+            + Words.count(size, "byte")
+            + ", and the limit is "
+            + (DocumentReader.MAX_DOCUMENT_BYTES >> 20)
+            + " MB. Leave out or shorten its largest field.");
   }
 
   Found faulty(String reason) {

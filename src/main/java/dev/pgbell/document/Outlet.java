@@ -10,14 +10,20 @@ import dev.pgbell.spi.Sink;
 import dev.pgbell.store.Generation;
 
 /** A generation, with the means to read its documents and the place that keeps them. */
-public record Outlet(Generation generation, Plan plan, DocumentReader reader, Sink sink) {
+public record Outlet(Generation generation, Plan plan, DocumentReader reader, Equipment equipment) {
+  public Sink sink() {
+    return equipment
+        .sink()
+        .orElseThrow(() -> new PgbellException(generation + ": " + equipment.lack().orElseThrow()));
+  }
+
   public Destination destination() {
     return new Destination(
         generation.index(), generation.number(), generation.owner(), plan.pipeline());
   }
 
   public Inventory inventory() {
-    return sink.inventory(generation.index(), generation.owner());
+    return sink().inventory(generation.index(), generation.owner());
   }
 
   public KeySql keys() {
@@ -26,7 +32,7 @@ public record Outlet(Generation generation, Plan plan, DocumentReader reader, Si
 
   /** What users call it in the sink. */
   public String name() {
-    return sink.nameOf(destination());
+    return equipment.sink().map(sink -> sink.nameOf(destination())).orElseGet(generation::toString);
   }
 
   /** What to tell the user when work on this generation fails. */
@@ -48,11 +54,14 @@ public record Outlet(Generation generation, Plan plan, DocumentReader reader, Si
             + "`.";
   }
 
-  public static String nameIsTaken(String index, String stranger) {
+  public static String nameIsTaken(Plan plan, String stranger) {
+    if (plan.sink() != null) {
+      return "The name is taken by " + stranger + ". Move that away, or choose another name.";
+    }
     return "The name is taken by "
         + stranger
         + ". Give this environment its own \"prefix\", or load the index and take the name over with `pgbell promote "
-        + index
+        + plan.index()
         + " --replace-index`.";
   }
 }

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 
 /** One statement that reads a generation's rows. */
 final class PageQuery {
-  private static final Duration USABLE_FOR = Duration.ofSeconds(10);
+  static final Duration USABLE_FOR = Duration.ofSeconds(10);
   private static final byte[] LEFT_OUT = {};
   private static final Address HEADER = new Address("", "");
 

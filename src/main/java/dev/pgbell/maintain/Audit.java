@@ -79,8 +79,9 @@ record Audit(Database database, Outlet outlet) {
     Generation generation = outlet.generation();
     requireCurrent();
     refuseParked();
-    // Documents that depend on the clock drift by themselves, and can only be brought up to date.
-    boolean drifts = outlet.plan().unsteady();
+    // Documents that depend on the clock or a lookup drift by themselves, and can only be brought
+    // up to date.
+    boolean drifts = outlet.equipment().drifts();
     Findings findings =
         Reconciler.run(
             database, outlet, repair || drifts ? Reconciler.Mode.REPAIR : Reconciler.Mode.REPORT);

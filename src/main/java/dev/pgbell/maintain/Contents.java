@@ -3,6 +3,7 @@ package dev.pgbell.maintain;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.document.Found;
+import dev.pgbell.document.Outlet;
 import dev.pgbell.plan.Plan;
 import dev.pgbell.spi.StoredDocument;
 import dev.pgbell.support.Json;
@@ -21,7 +22,8 @@ final class Contents {
   private Contents() {}
 
   /** The first few fields that differ, each with both values. Empty if the stored one is right. */
-  static List<String> differences(Plan plan, Found row, StoredDocument stored) {
+  static List<String> differences(Outlet outlet, Found row, StoredDocument stored) {
+    Plan plan = outlet.plan();
     byte[] json = row.json();
     if (json == null) {
       return List.of(String.valueOf(row.fault()));
@@ -29,8 +31,8 @@ final class Contents {
     if (plan.pipeline() != null || Arrays.equals(json, stored.json())) {
       return List.of();
     }
-    JsonNode expected = Json.parse(json);
-    JsonNode actual = Json.parse(stored.json());
+    JsonNode expected = outlet.sink().normalize(Json.parse(json));
+    JsonNode actual = outlet.sink().normalize(Json.parse(stored.json()));
     if (plan.indexedAt() != null
         && expected instanceof ObjectNode first
         && actual instanceof ObjectNode second) {

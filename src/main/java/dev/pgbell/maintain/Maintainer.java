@@ -147,6 +147,13 @@ public final class Maintainer implements AutoCloseable {
     boolean isNew = generation.state() == Generation.State.NEW;
     try {
       Outlet outlet = database.ask(session -> outlets.open(session, generation));
+      if (outlet.equipment().lack().isPresent()) {
+        // Not recorded in the database, since another gateway may have what this one lacks.
+        state.lastingFailure =
+            database.ask(session -> outlets.lack(session, generation.definition())).orElseThrow();
+        state.restsUntil = Deadline.after(INSPECT_EVERY);
+        return false;
+      }
       if (inspecting) {
         new Succession(database, outlets).defend(outlet);
       }
@@ -199,7 +206,7 @@ public final class Maintainer implements AutoCloseable {
       takeOver(outlet, audit);
     } else if (isVerifyDue(outlet.generation())) {
       Findings findings = Reconciler.run(database, outlet, Reconciler.Mode.REPAIR);
-      if (findings.total() > 0 && !outlet.plan().unsteady()) {
+      if (findings.total() > 0 && !outlet.equipment().drifts()) {
         LOG.warn("{} They were repaired.", findings.toString().lines().findFirst().orElseThrow());
       }
     }

@@ -132,7 +132,7 @@ final class Reconciler {
                 rows.stream().filter(row -> row.fault() == null).map(Found::address).toList());
     for (Found row : rows) {
       StoredDocument document = stored.get(row.address());
-      if (document == null || !Contents.differences(outlet.plan(), row, document).isEmpty()) {
+      if (document == null || !Contents.differences(outlet, row, document).isEmpty()) {
         suspect(row.address());
       }
     }

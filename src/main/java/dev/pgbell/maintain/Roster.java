@@ -1,5 +1,7 @@
 package dev.pgbell.maintain;
 
+import dev.pgbell.config.InvalidInputException;
+import dev.pgbell.config.SinkConfig;
 import dev.pgbell.document.Outlet;
 import dev.pgbell.document.Outlets;
 import dev.pgbell.plan.Plan;
@@ -98,8 +100,7 @@ public final class Roster {
 
   static void refuseStranger(Outlet outlet, Inventory inventory) {
     if (inventory.stranger() != null) {
-      throw new PgbellException(
-          Outlet.nameIsTaken(outlet.generation().index(), inventory.stranger()));
+      throw new PgbellException(Outlet.nameIsTaken(outlet.plan(), inventory.stranger()));
     }
   }
 
@@ -162,6 +163,7 @@ public final class Roster {
 
   /** Discards unfinished generations, which nobody is waiting for any more. */
   private Generation add(Session session, Plan plan, List<Generation> others, boolean takesOver) {
+    others.forEach(other -> requireSameSink(outlets.open(session, other).plan(), plan));
     Definitions.requireCaptured(session, plan.index(), plan.id());
     int highest =
         outlets.sinkOf(plan).inventory(plan.index(), Generations.owner(session)).highestNumber();
@@ -177,5 +179,19 @@ public final class Roster {
       }
     }
     return added;
+  }
+
+  /** No one step could swap a name in two sinks. */
+  private static void requireSameSink(Plan old, Plan plan) {
+    String place = SinkConfig.placeOf(old.sink());
+    if (!place.equals(SinkConfig.placeOf(plan.sink()))) {
+      throw new InvalidInputException(
+          plan.index()
+              + " is kept in "
+              + place
+              + ", and cannot move. Give the index a new name, then run `pgbell prune "
+              + plan.index()
+              + " --forget`.");
+    }
   }
 }

@@ -101,7 +101,7 @@ record SecondLook(Database database, Outlet outlet) {
                   List.of()),
               state));
     }
-    List<String> fields = Contents.differences(outlet.plan(), row, stored);
+    List<String> fields = Contents.differences(outlet, row, stored);
     return fields.isEmpty()
         ? Optional.empty()
         : Optional.of(new Sighting(new Difference(Difference.Kind.STALE, address, fields), state));

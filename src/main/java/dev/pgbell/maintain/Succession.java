@@ -37,7 +37,10 @@ public record Succession(Database database, Outlets outlets) {
             .ask(
                 session -> Lists.map(Generations.all(session), each -> outlets.open(session, each)))
             .stream()
-            .filter(outlet -> outlet.sink().claim(outlet.destination()))
+            .filter(
+                outlet ->
+                    outlet.equipment().sink().isPresent()
+                        && outlet.sink().claim(outlet.destination()))
             .toList();
     if (!claimed.isEmpty() && meetsObjection(claimed)) {
       if (database.transaction(session -> Ownership.renounce(session, run.get()))) {

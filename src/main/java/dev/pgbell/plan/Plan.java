@@ -3,6 +3,8 @@ package dev.pgbell.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pgbell.config.SinkConfig;
+import dev.pgbell.config.Step;
 import dev.pgbell.support.Json;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param sources every table whose changes reach the documents; a reference names one by position
  * @param searchPath where names in SQL snippets are looked up; empty when there are no snippets
  * @param unsteady whether documents can change with no write, as when SQL reads the clock
+ * @param sink null for Elasticsearch
  * @param mappings the user's, which are laid over the inferred ones
  */
 public record Plan(
@@ -33,6 +36,8 @@ public record Plan(
     List<Routine> routines,
     List<String> searchPath,
     boolean unsteady,
+    List<Step> plugins,
+    @Nullable SinkConfig sink,
     ObjectNode mappings,
     ObjectNode settings) {
 
@@ -66,6 +71,8 @@ public record Plan(
         routines,
         searchPath,
         unsteady,
+        plugins,
+        sink,
         mappings,
         settings);
   }

@@ -6,7 +6,9 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
 import dev.pgbell.config.PostgresConfig;
+import dev.pgbell.spi.PgbellException;
 import java.net.URLEncoder;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Properties;
@@ -37,24 +39,38 @@ public final class Database implements AutoCloseable {
         ('tcp_user_timeout', '15s')
       ) setting (name, value)""";
 
-  private final PostgresConfig config;
+  private final @Nullable PostgresConfig config;
+  private final @Nullable DataSource borrowed;
   private @Nullable HikariDataSource pool;
   private volatile @Nullable Boolean readsCommitted;
 
   public Database(PostgresConfig config) {
-    this.config = config;
+    this(config, null);
   }
 
+  /** Takes connections from the application's source if there is one, and else opens a pool. */
+  public Database(@Nullable PostgresConfig config, @Nullable DataSource borrowed) {
+    this.config = config;
+    this.borrowed = borrowed;
+  }
+
+  /** Throws where there is only the application's source. */
   public PostgresConfig config() {
+    if (config == null) {
+      throw new PgbellException("a DataSource gives no URL to listen on.");
+    }
     return config;
   }
 
   /** A session in which each statement commits by itself. */
   public Session connect() {
     try {
-      return new Session(dataSource().getConnection());
+      Connection connection = dataSource().getConnection();
+      return borrowed == null
+          ? new Session(connection, null)
+          : new Session(connection, Loan.take(connection));
     } catch (SQLException e) {
-      throw DatabaseException.connecting(config, e);
+      throw borrowed == null ? DatabaseException.connecting(config(), e) : DatabaseException.of(e);
     }
   }
 
@@ -101,12 +117,15 @@ public final class Database implements AutoCloseable {
 
   /** Opens the pool on first use, so that a wrong password is an error at once, not a time-out. */
   public synchronized DataSource dataSource() {
+    if (borrowed != null) {
+      return borrowed;
+    }
     if (pool == null) {
       try {
-        pool = new HikariDataSource(poolSettings());
+        pool = new HikariDataSource(poolSettings(config()));
       } catch (HikariPool.PoolInitializationException e) {
         throw DatabaseException.connecting(
-            config, e.getCause() instanceof SQLException cause ? cause : new SQLException(e));
+            config(), e.getCause() instanceof SQLException cause ? cause : new SQLException(e));
       }
     }
     return pool;
@@ -125,7 +144,7 @@ public final class Database implements AutoCloseable {
     return known;
   }
 
-  private HikariConfig poolSettings() {
+  private static HikariConfig poolSettings(PostgresConfig config) {
     Properties driver = new Properties();
     driver.setProperty("ApplicationName", "pgbell");
     driver.setProperty("socketTimeout", "60");

@@ -12,13 +12,16 @@ import java.util.List;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGStatement;
 
 /** A borrowed connection. Closing it rolls back whatever was not committed. */
 public final class Session implements AutoCloseable {
   private final Connection connection;
+  private final @Nullable Loan loan;
   private boolean inTransaction;
 
-  Session(Connection connection) {
+  Session(Connection connection, @Nullable Loan loan) {
+    this.loan = loan;
     this.connection = connection;
   }
 
@@ -125,6 +128,9 @@ public final class Session implements AutoCloseable {
       if (inTransaction && !connection.isClosed()) {
         connection.rollback();
       }
+      if (loan != null && !connection.isClosed()) {
+        loan.restore(connection);
+      }
     } catch (SQLException e) {
       throw DatabaseException.of(e);
     }
@@ -133,6 +139,10 @@ public final class Session implements AutoCloseable {
   private PreparedStatement prepare(String sql, @Nullable Object... parameters)
       throws SQLException {
     PreparedStatement statement = connection.prepareStatement(sql);
+    if (loan != null) {
+      // A named statement would stay on the application's connection.
+      statement.unwrap(PGStatement.class).setPrepareThreshold(0);
+    }
     for (int i = 0; i < parameters.length; i++) {
       statement.setObject(
           i + 1,

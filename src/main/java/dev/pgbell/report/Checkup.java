@@ -56,12 +56,7 @@ public final class Checkup {
       checkup.passes(checkup::checkGrants);
       checkup.passes(checkup::checkGenerations);
     }
-    file.forEach(
-        index ->
-            checkup.passes(
-                () ->
-                    checkup.checkIndex(
-                        database.transaction(session -> Planner.plan(session, index)), installed)));
+    file.forEach(index -> checkup.passes(() -> checkup.checkIndex(index, installed)));
     return new Result(List.copyOf(checkup.problems), checkup.fileIsValid);
   }
 
@@ -97,7 +92,9 @@ public final class Checkup {
     }
   }
 
-  private void checkIndex(Plan plan, boolean installed) {
+  private void checkIndex(IndexConfig index, boolean installed) {
+    Plan plan = database.transaction(session -> Planner.plan(session, index));
+    outlets.require(plan, index);
     String subject = plan.index() + ": ";
     database
         .transaction(session -> JoinIndexes.missing(session, plan))
@@ -134,7 +131,7 @@ public final class Checkup {
         .forEach(problem -> problems.add(subject + problem));
     if (inventory.stranger() != null
         && generations.stream().allMatch(generation -> generation.obstacle() == null)) {
-      problems.add(subject + Outlet.nameIsTaken(plan.index(), inventory.stranger()));
+      problems.add(subject + Outlet.nameIsTaken(plan, inventory.stranger()));
     }
   }
 

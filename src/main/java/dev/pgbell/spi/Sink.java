@@ -1,5 +1,6 @@
 package dev.pgbell.spi;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -16,8 +17,11 @@ public interface Sink extends AutoCloseable {
   String nameOf(Destination destination);
 
   /** Says what would stop this layout from being created and written to. Changes nothing. */
-  List<String> check(Destination destination, Layout layout);
+  default List<String> check(Destination destination, Layout layout) {
+    return List.of();
+  }
 
+  /** The generations of an index, and which of them its name leads to. */
   Inventory inventory(String index, String owner);
 
   /** Creates an empty generation, tuned for loading, and returns its identity. */
@@ -27,11 +31,12 @@ public interface Sink extends AutoCloseable {
   boolean finishLoading(Destination destination, Layout layout);
 
   /** Makes a loaded generation as small and quick to search as it can be. */
-  void compact(Destination destination) throws InterruptedException;
+  default void compact(Destination destination) throws InterruptedException {}
 
   /** Points the index name at this generation alone, in one step, whatever held it before. */
   void serve(Destination destination);
 
+  /** Removes a generation of this owner, if it is there. */
   void drop(Destination destination);
 
   /**
@@ -59,9 +64,15 @@ public interface Sink extends AutoCloseable {
   /** The latest state of those of the addresses that hold a document. */
   Map<Address, StoredDocument> fetch(Destination destination, List<Address> addresses);
 
-  /** Makes every applied write visible to searches, {@link #count} and {@link #scan}. */
-  void refresh(Destination destination);
+  /** What {@code verify} compares of a document, for a sink that does not keep JSON as it came. */
+  default JsonNode normalize(JsonNode document) {
+    return document;
+  }
 
+  /** Makes every applied write visible to searches, {@link #count} and {@link #scan}. */
+  default void refresh(Destination destination) {}
+
+  /** How many documents it holds. */
   long count(Destination destination);
 
   /** Passes on every address, a page at a time. Each of {@code slices} calls gets its own share. */
@@ -71,5 +82,5 @@ public interface Sink extends AutoCloseable {
   List<Address> locate(Destination destination, List<String> ids);
 
   @Override
-  void close();
+  default void close() {}
 }

@@ -101,6 +101,8 @@ public final class Planner {
             reads.routines(),
             reads.anySnippet() ? catalog.searchPath() : List.of(),
             !reads.unsteady().isEmpty(),
+            config.plugins(),
+            config.sink(),
             config.mappings(),
             config.settings());
     Layouts.problemsOf(plan).forEach(problem -> problems.add(table.problem(problem)));

@@ -47,8 +47,11 @@ public final class Layouts {
   /** The user's mappings that cannot do what they seem to. */
   public static List<String> problemsOf(Plan plan) {
     List<String> problems = new ArrayList<>();
-    // A pipeline or a copy_to may fill fields that no document has.
-    boolean open = plan.pipeline() != null || plan.mappings().findValue("copy_to") != null;
+    // A pipeline, a transform or a copy_to may fill fields that no document has.
+    boolean open =
+        plan.pipeline() != null
+            || !plan.plugins().isEmpty()
+            || plan.mappings().findValue("copy_to") != null;
     overlay(
         inferred(plan),
         plan.mappings().path("properties"),
