@@ -38,11 +38,34 @@ SELECT definition, min(problem) FROM (
 ) AS found (definition, problem)
 GROUP BY definition;
 
--- One row for each generation. The backlog counts references; past 100,000 it is an estimate.
+-- How many references wait for a generation. Past 100,000 it is estimated from about 1,000 pages.
+-- The planner is left no choice: it would read a backlog of millions to find that another is empty.
+CREATE OR REPLACE FUNCTION pgbell.backlog(of_definition bigint, of_generation integer) RETURNS bigint
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+SET enable_seqscan = off SET enable_bitmapscan = off SET enable_sort = off SET jit = off AS $$
+DECLARE
+  counted bigint;
+  share float8;
+BEGIN
+  SELECT count(*) INTO counted FROM (
+    SELECT FROM (VALUES (0), (of_generation)) queue (generation), (VALUES (0), (1), (2), (4)) kind (lane), LATERAL (
+      SELECT FROM pgbell.staging s
+      WHERE (s.definition, s.generation, s.lane) = (of_definition, queue.generation, kind.lane)
+      ORDER BY not_before LIMIT 100000) queued
+    LIMIT 100000) waiting;
+  IF counted < 100000 THEN
+    RETURN counted;
+  END IF;
+  share := least(1, 1000 * current_setting('block_size')::float8 / pg_relation_size('pgbell.staging'));
+  RETURN greatest(counted, (
+    SELECT count(*) / share FROM pgbell.staging TABLESAMPLE SYSTEM (100 * share) REPEATABLE (0)
+    WHERE definition = of_definition AND generation IN (0, of_generation) AND lane <> 3));
+END $$;
+
+-- One row for each generation.
 CREATE OR REPLACE VIEW pgbell.status AS
 SELECT g.index_name, g.number AS generation, g.state, g.serving,
-       CASE WHEN waiting.count < 100000 THEN waiting.count
-            ELSE greatest(waiting.count, pg_stat_get_live_tuples('pgbell.staging'::regclass)) END AS backlog,
+       pgbell.backlog(g.definition, g.id) AS backlog,
        greatest(clock_timestamp() - oldest.at, interval '0') AS lag,
        (SELECT count(*) FROM pgbell.parked WHERE generation = g.id) AS parked,
        g.loaded, g.expected,
@@ -50,11 +73,6 @@ SELECT g.index_name, g.number AS generation, g.state, g.serving,
        g.verified_at
 FROM pgbell.generation g
 LEFT JOIN pgbell.lapse USING (definition)
-CROSS JOIN LATERAL (
-  SELECT count(*) FROM (
-    SELECT FROM pgbell.staging s
-    WHERE s.definition = g.definition AND s.generation IN (0, g.id) AND s.lane IN (0, 1, 2, 4) LIMIT 100000) counted
-) waiting
 CROSS JOIN LATERAL (
   SELECT min((SELECT min(not_before) FROM pgbell.staging s
               WHERE (s.definition, s.generation, s.lane) = (g.definition, queue.generation, kind.lane))) AS at

@@ -105,9 +105,9 @@ function progress({ loaded, expected }, points) {
 }
 
 function lastVerify({ verified_seconds_ago: age, verify_found: found }) {
-  if (age === undefined) return 'Never verified';
-  if (found === undefined) return `Count checked ${duration(age)} ago`;
-  return `Verified ${duration(age)} ago: ${found ? count(found, 'difference') : 'no differences'}`;
+  if (age === undefined) return 'Never checked';
+  if (found === undefined) return `Checked ${duration(age)} ago`;
+  return `Checked ${duration(age)} ago: ${found ? count(found, 'difference') : 'no differences'}`;
 }
 
 function parkedList(generation, parked) {
