@@ -51,16 +51,23 @@ final class ResyncCommand extends IndexCommand {
           where != null
               ? pgbell.resyncWhere(index, where)
               : idFile != null ? fromFile(pgbell, idFile) : resync(pgbell, ids.stream());
-      out()
-          .println(
-              "Resynced "
-                  + Words.count(result.documents(), "document")
-                  + (result.withoutRow() == 0
-                      ? "."
-                      : String.format(
-                          Locale.ROOT, ", of which %,d had no row.", result.withoutRow())));
+      out().println(describe(result));
       return statusFor(pgbell.countParked(index));
     }
+  }
+
+  /** The example gives away quotes or a heading, which a text key cannot be told from. */
+  private static String describe(Resyncs.Result result) {
+    String done = "Resynced " + Words.count(result.documents(), "document");
+    String example = result.exampleWithoutRow();
+    return example == null
+        ? done + "."
+        : String.format(
+            Locale.ROOT,
+            "%s, of which %,d had no row, such as: %s",
+            done,
+            result.withoutRow(),
+            Words.shorten(Words.oneLine(example), 80));
   }
 
   private Resyncs.Result fromFile(Pgbell pgbell, Path file) throws InterruptedException {

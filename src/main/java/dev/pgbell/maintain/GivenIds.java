@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Ids that somebody typed or exported, as the documents have them. */
-record GivenIds(Set<String> ids, int withoutRow) {
+record GivenIds(Set<String> ids, Set<String> withoutRow) {
   /** An id that neither a row nor a document has may be another spelling of one, or a mistake. */
   static GivenIds read(Session session, Outlet outlet, Set<String> given) {
     Set<String> unknown = withoutRow(session, outlet, given);
@@ -24,7 +24,7 @@ record GivenIds(Set<String> ids, int withoutRow) {
     Set<String> ids = new LinkedHashSet<>(given);
     ids.removeAll(unknown);
     ids.addAll(respell(session, outlet, List.copyOf(unknown)));
-    return new GivenIds(ids, withoutRow(session, outlet, ids).size());
+    return new GivenIds(ids, withoutRow(session, outlet, ids));
   }
 
   private static Set<String> withoutRow(Session session, Outlet outlet, Set<String> ids) {

@@ -19,7 +19,7 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,24 +28,27 @@ public record Resyncs(Database database, Outlets outlets) {
   private static final Logger LOG = LoggerFactory.getLogger(Resyncs.class);
   private static final int IDS_AT_ONCE = 10_000;
 
-  /** How many documents were asked for, and how many of those have no row. */
-  public record Result(long documents, long withoutRow) {}
+  /** How many documents were asked for, and how many of those have no row, with one example. */
+  public record Result(long documents, long withoutRow, @Nullable String exampleWithoutRow) {}
 
   /** Stages all the ids or none. */
   public Result ids(String index, Iterator<String> ids) throws InterruptedException {
     List<Outlet> generations = open(index);
-    AtomicLong withoutRow = new AtomicLong();
-    long documents =
+
+    Result result =
         database.transaction(
             session -> {
               long count = 0;
+              long withoutRow = 0;
+              String example = null;
               while (ids.hasNext()) {
                 Set<String> chunk = new LinkedHashSet<>();
                 while (ids.hasNext() && chunk.size() < IDS_AT_ONCE) {
                   chunk.add(ids.next());
                 }
                 GivenIds given = GivenIds.read(session, generations.get(0), chunk);
-                withoutRow.addAndGet(given.withoutRow());
+                withoutRow += given.withoutRow().size();
+                example = given.withoutRow().stream().findFirst().orElse(example);
                 count +=
                     session.one(
                         "SELECT pgbell.resync(?, ?::text[]) AS count",
@@ -53,10 +56,10 @@ public record Resyncs(Database database, Outlets outlets) {
                         index,
                         given.ids());
               }
-              return count;
+              return new Result(count, withoutRow, example);
             });
     await(generations);
-    return new Result(documents, withoutRow.get());
+    return result;
   }
 
   public Result where(String index, String condition) throws InterruptedException {
@@ -75,7 +78,7 @@ public record Resyncs(Database database, Outlets outlets) {
       }
     }
     await(generations);
-    return new Result(documents, 0);
+    return new Result(documents, 0, null);
   }
 
   /** Returns how many documents were tried again. */

@@ -8,6 +8,7 @@ import dev.pgbell.testing.Foreground;
 import dev.pgbell.testing.JarCli;
 import dev.pgbell.testing.Options;
 import dev.pgbell.testing.Sandbox;
+import dev.pgbell.testing.Scratch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -23,7 +24,8 @@ public final class Demo {
     Sandbox sandbox = Sandbox.onPrivateServers("demo");
     sandbox.db().execute(resource("sample.sql"));
     String indexes = resource("indexes.yml");
-    Path configuration = sandbox.configure(indexes);
+    String page = "127.0.0.1:" + Scratch.freePort();
+    Path configuration = sandbox.configure("http: " + page + "\n\n" + indexes);
     System.out.printf("%n%s:%n%n%s%n", configuration, indexes.indent(2));
 
     Cli pgbell = new JarCli(sandbox);
@@ -41,16 +43,17 @@ public final class Demo {
       gateway.stop();
       return;
     }
-    suggestCommands(sandbox, configuration);
+    suggestCommands(sandbox, configuration, page);
     new Prompt(sandbox.db(), sandbox.search()).readUntilInputEnds();
     Foreground.stayUp();
   }
 
-  private static void suggestCommands(Sandbox sandbox, Path configuration) {
+  private static void suggestCommands(Sandbox sandbox, Path configuration, String page) {
     System.out.printf(
         """
 
-        It is all still running. In another terminal, try:
+        It is all still running. The status page is at http://%5$s/
+        In another terminal, try:
 
           curl '%1$s/articles/_search?q=compost&pretty'
           curl '%1$s/tagged_articles/_search?q=tags:soil&pretty'
@@ -67,7 +70,7 @@ public final class Demo {
 
         Ctrl-C stops everything and deletes the data.
         """,
-        sandbox.search().url(), JarCli.JAR, configuration, sandbox.db().address().url());
+        sandbox.search().url(), JarCli.JAR, configuration, sandbox.db().address().url(), page);
   }
 
   private static String resource(String name) throws IOException {

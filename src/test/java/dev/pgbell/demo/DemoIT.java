@@ -54,6 +54,9 @@ class DemoIT {
     start();
     watchUntil(() -> !demo.isAlive() || output().contains("Ctrl-C"));
 
+    String page = output().replaceFirst("(?s).*status page is at (\\S+).*", "$1");
+    eventually(
+        () -> assertThat(shell("curl --fail " + page + " " + page + "health")).contains("<html"));
     type(suggestions("INSERT").get(0));
     eventually(() -> assertThat(shell(suggestions("curl").get(0))).contains("Compost in winter"));
     assertThat(shell(suggestions("curl").get(1))).contains("Carrots in heavy clay");

@@ -65,7 +65,7 @@ class ResyncIT extends RebuildScenario {
 
     String report = pgbell.ok("resync", "products", "--ids", "007,7,+8,009,not-a-key").out();
 
-    assertThat(report).contains("4 documents", "3 had no row");
+    assertThat(report).contains("4 documents", "3 had no row, such as: 009");
     assertHolds("products", EVERY_PRODUCT);
   }
 
