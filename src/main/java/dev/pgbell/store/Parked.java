@@ -62,6 +62,12 @@ public record Parked(String id, long version, String reason) {
 
   /** Stages every parked document of a generation. */
   public static void retry(Session session, Generation generation) {
+    // After a restore on another server, no new attempt might reach the version of the old one.
+    session.update(
+        """
+        UPDATE pgbell.parked SET version = 0 WHERE (generation, id_hash) IN (
+          SELECT generation, id_hash FROM pgbell.parked WHERE generation = ? AND version > 0 FOR UPDATE SKIP LOCKED)""",
+        generation.id());
     session.update(
         """
         WITH added AS (

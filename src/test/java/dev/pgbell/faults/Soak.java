@@ -52,6 +52,7 @@ public final class Soak {
     try (Deployment deployment = new Deployment(seed)) {
       long start = System.nanoTime();
       Soak soak = new Soak(deployment, new Random(seed));
+      soak.check();
       List<Mishap> order = new ArrayList<>(deck);
       for (int done = 0; done < count; done++) {
         if (done % order.size() == 0) {

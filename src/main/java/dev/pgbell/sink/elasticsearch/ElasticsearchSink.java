@@ -117,7 +117,14 @@ public final class ElasticsearchSink implements Sink {
       return List.of();
     }
     Bulk bulk = new Bulk(cluster, names.writeAlias(destination), destination.pipeline());
-    generations.prepareWrite(destination);
+    try {
+      generations.prepareWrite(destination);
+    } catch (SinkException e) {
+      // No write has left. Doubting them at each retry would pile up second looks during an outage.
+      throw e.mayPass()
+          ? new SinkException(SinkException.Kind.UNAVAILABLE, PgbellException.describe(e), e)
+          : e;
+    }
     try {
       return bulk.apply(writes);
     } catch (SinkException e) {

@@ -118,6 +118,16 @@ class SearchFaultsIT {
   }
 
   @Test
+  void aWriteThatNeverLeftIsNotInDoubt() {
+    sink.create(FIRST, LAYOUT);
+    proxy.refuseEvery(request -> true, 504);
+
+    assertFails(UNAVAILABLE, () -> sink.write(FIRST, List.of(put("1", 2))));
+
+    assertThat(proxy.requests()).noneMatch(Request::isBulk);
+  }
+
+  @Test
   void silenceEndsInATimeOut() {
     Fault held = proxy.holdEvery(request -> true);
     Call health = Call.of("GET", "/_cluster/health");
@@ -164,12 +174,12 @@ class SearchFaultsIT {
   }
 
   @Test
-  void nothingIsSentBeforeTheFirstCallAndAnInventoryIsOneRequest() {
+  void nothingIsSentBeforeTheFirstCallAndAnInventoryIsOneRequestAndOneForEachGeneration() {
     assertThat(proxy.requests()).isEmpty();
     sink.create(FIRST, LAYOUT);
     int before = proxy.requests().size();
     sink.inventory("items", OWNER);
-    assertThat(proxy.requests()).hasSize(before + 1);
+    assertThat(proxy.requests()).hasSize(before + 2);
   }
 
   @Test
