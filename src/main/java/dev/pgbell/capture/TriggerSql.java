@@ -7,8 +7,10 @@ import dev.pgbell.plan.Plan;
 import dev.pgbell.plan.Source;
 import dev.pgbell.postgres.Sql;
 import dev.pgbell.store.VersionSql;
+import dev.pgbell.support.Lists;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,40 +22,35 @@ final class TriggerSql {
       """
 
       DECLARE
-        old_keys text[];
-        new_keys text[];
+        %2$s
         old_version bigint;
         rang boolean;
       BEGIN
         BEGIN
-          IF TG_OP = 'UPDATE' AND %2$s THEN
+          IF TG_OP = 'UPDATE' AND %3$s THEN
             RETURN NULL;
           END IF;
-          old_version := %3$s;
-          old_keys := %4$s;
-          new_keys := %5$s;
+          %4$s
+          old_version := CASE WHEN (%5$s) IS DISTINCT FROM (%6$s) THEN %7$s END;
         EXCEPTION WHEN OTHERS THEN
           -- A column is gone, or has changed its type since this session planned the lines above.
           BEGIN
-            EXECUTE %6$s INTO old_keys, new_keys USING OLD, NEW;
+            EXECUTE %8$s INTO %5$s, %6$s USING OLD, NEW;
           EXCEPTION WHEN OTHERS THEN
-            new_keys := NULL;
+            PERFORM pgbell.stage_reconcile(%1$s);
+            RETURN NULL;
           END;
           BEGIN
-            EXECUTE %7$s INTO old_version USING OLD;
+            EXECUTE %9$s INTO old_version USING OLD;
           EXCEPTION WHEN OTHERS THEN
             old_version := NULL;
           END;
         END;
-        IF new_keys IS NULL THEN
-          PERFORM pgbell.stage_reconcile(%1$s);
-          RETURN NULL;
-        END IF;
-        IF TG_OP <> 'INSERT' AND old_keys <> new_keys THEN
-          INSERT INTO pgbell.staging (definition, source, keys, version) VALUES (%1$s, %8$s, old_keys, %9$s);
+        IF TG_OP <> 'INSERT' AND (%5$s) IS DISTINCT FROM (%6$s) THEN
+          INSERT INTO pgbell.staging (definition, source, keys, version) VALUES (%1$s, %10$s, ARRAY[%5$s], %11$s);
         END IF;
         IF TG_OP <> 'DELETE' THEN
-          INSERT INTO pgbell.staging (definition, source, keys) VALUES (%1$s, %8$s, new_keys);
+          INSERT INTO pgbell.staging (definition, source, keys) VALUES (%1$s, %10$s, ARRAY[%6$s]);
         END IF;
         rang := pgbell.ring(%1$s);
         RETURN NULL;
@@ -108,14 +105,27 @@ final class TriggerSql {
   private static String capture(Plan plan, long id, int position) {
     Source source = plan.sources().get(position);
     String version = plan.versionColumn();
+    // A variable for each value, because an array variable costs a writer several times as much.
+    List<String> olds = variables("old_", source);
+    List<String> news = variables("new_", source);
+    List<String> all = Lists.concat(olds, news);
+    List<String> values = Lists.concat(keys("OLD", source), keys("NEW", source));
+    // Where the stamp has changed, there is no need to compare the other columns.
+    String sameStamp = version == null ? "" : same(List.of(version)) + " AND ";
     String body =
         CAPTURE.formatted(
             id,
-            unchanged(source),
+            all.stream().map(name -> name + " text;").collect(joining(" ")),
+            sameStamp + unchanged(source),
+            IntStream.range(0, all.size())
+                .mapToObj(i -> all.get(i) + " := " + values.get(i) + ";")
+                .collect(joining("\n    ")),
+            String.join(", ", olds),
+            String.join(", ", news),
             version("OLD", version),
-            keys("OLD", source),
-            keys("NEW", source),
-            Sql.literal("SELECT " + keys("($1)", source) + ", " + keys("($2)", source)),
+            Sql.literal(
+                "SELECT "
+                    + String.join(", ", Lists.concat(keys("($1)", source), keys("($2)", source)))),
             Sql.literal("SELECT " + version("($1)", version)),
             position,
             version == null ? "NULL" : "coalesce(old_version, 0) | 1");
@@ -135,7 +145,11 @@ final class TriggerSql {
   /** Compares bytes, which works for types that have no equality. */
   private static String unchanged(Source source) {
     List<String> watched = source.watched();
-    return watched == null ? "OLD *= NEW" : row("OLD", watched) + " *= " + row("NEW", watched);
+    return watched == null ? "OLD *= NEW" : same(watched);
+  }
+
+  private static String same(List<String> columns) {
+    return row("OLD", columns) + " *= " + row("NEW", columns);
   }
 
   private static String row(String record, List<String> columns) {
@@ -144,17 +158,21 @@ final class TriggerSql {
         .collect(joining(", ", "ROW(", ")::record"));
   }
 
-  private static String keys(String record, Source source) {
+  private static List<String> variables(String prefix, Source source) {
+    return IntStream.rangeClosed(1, source.staged().size()).mapToObj(i -> prefix + i).toList();
+  }
+
+  private static List<String> keys(String record, Source source) {
     return source.staged().stream()
         .map(
             column ->
                 printed(record, column.name())
                     + (CASTS_DIFFER.contains(column.type()) ? "::" + column.type() + "::text" : ""))
-        .collect(joining(", ", "ARRAY[", "]"));
+        .toList();
   }
 
   private static String version(String record, @Nullable String column) {
-    return column == null ? "NULL" : printed(record, column) + "::bigint";
+    return column == null ? "NULL::bigint" : printed(record, column) + "::bigint";
   }
 
   /**
