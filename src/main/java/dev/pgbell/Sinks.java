@@ -52,7 +52,12 @@ final class Sinks implements AutoCloseable {
             : require(
                 databases.get(table.database()),
                 "It needs the database \"" + table.database() + "\". Add it under \"databases\".");
-    return new TableSink(database, table.schema(), index -> table.name(), Columns.of(plan, table));
+    return new TableSink(
+        database,
+        table.database() != null,
+        table.schema(),
+        index -> table.name(),
+        Columns.of(plan, table));
   }
 
   private static <T> T require(@Nullable T part, String otherwise) {

@@ -172,8 +172,7 @@ final class Value {
         .forEach(
             (name, value) -> {
               if (!List.of(known).contains(name.value())) {
-                // "password:secret", with its space forgotten, arrives here as a key.
-                String shown = name.value().replaceFirst("(?s)([:=]).+", "$1...");
+                String shown = Words.withoutValue(name.value());
                 problems.add(
                     name.problem(
                         "Unknown key \""

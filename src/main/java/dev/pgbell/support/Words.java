@@ -30,6 +30,11 @@ public final class Words {
     return text.replaceAll("[\\p{Cc}\\u2028\\u2029]+", " ");
   }
 
+  /** An unknown key, fit to show: "password:secret", with its space forgotten, arrives as one. */
+  public static String withoutValue(String key) {
+    return key.replaceFirst("(?s)([:=]).+", "$1...");
+  }
+
   public static String shorten(String text, int length) {
     return text.codePointCount(0, text.length()) <= length
         ? text

@@ -40,6 +40,13 @@ public abstract class SinkContract {
   /** A sink that holds nothing yet, and that no other test sees. */
   protected abstract Sink openEmptySink();
 
+  /** A document that the sink cannot take, and a word of the reason that it gives. */
+  public record Misfit(String document, String reason) {}
+
+  protected Misfit misfit() {
+    return new Misfit("{\"price\": \"dear\"}", "dear");
+  }
+
   @BeforeEach
   void open() {
     sink = openEmptySink();
@@ -147,10 +154,10 @@ public abstract class SinkContract {
     sink.create(FIRST, LAYOUT);
 
     List<Outcome> outcomes =
-        sink.write(FIRST, List.of(put("1", 2), put("2", 2, "{\"price\": \"dear\"}"), put("3", 2)));
+        sink.write(FIRST, List.of(put("1", 2), put("2", 2, misfit().document()), put("3", 2)));
 
     assertThat(outcomes).hasSize(3).startsWith(APPLIED).endsWith(APPLIED);
-    assertThat(reason(outcomes.get(1))).contains("dear");
+    assertThat(reason(outcomes.get(1))).contains(misfit().reason());
     assertThat(versions("1", "2", "3")).containsOnlyKeys("1", "3");
   }
 

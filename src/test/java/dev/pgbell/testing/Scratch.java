@@ -44,7 +44,7 @@ public final class Scratch {
         });
   }
 
-  static void delete(Path folder) {
+  public static void delete(Path folder) {
     if (!Files.exists(folder)) {
       return;
     }

@@ -95,6 +95,7 @@ record Relations(Session session, String schema, String name, String index, Stri
   void finish(int number, Columns columns) {
     String identity = require(number);
     session.allowSlowStatements();
+    waitForLocks(session);
     for (int i = 0; i < columns.indexes().size(); i++) {
       // Numbered by the table's id, since its name may leave no room for a suffix.
       String indexName = "pgbell_" + identity + "_" + i;
@@ -138,8 +139,32 @@ record Relations(Session session, String schema, String name, String index, Stri
       if (inventory().serving().contains(number)) {
         session.execute("DROP VIEW " + view());
       }
+      waitForLocks(session);
       session.execute("DROP TABLE " + table(number));
     }
+  }
+
+  /** A claim is a comment on the table's first column. Returns false if the table is not ours. */
+  boolean setClaimed(int number, boolean claimed) {
+    boolean ours = find(tableName(name, number)).filter(Relation::ours).isPresent();
+    if (ours) {
+      waitForLocks(session);
+      session.execute(
+          "COMMENT ON COLUMN " + table(number) + "._id IS " + (claimed ? "'claimed'" : "NULL"));
+    }
+    return ours;
+  }
+
+  boolean isClaimed(int number) {
+    return session.ask(
+        "SELECT col_description(to_regclass(?), 1) = 'claimed' AS yes", table(number));
+  }
+
+  /**
+   * For locks that only another batch or a vacuum holds. A vacuum yields only to one that waits.
+   */
+  static void waitForLocks(Session session) {
+    session.execute("SET LOCAL lock_timeout = '20s'");
   }
 
   private String view() {

@@ -38,15 +38,26 @@ public final class TableSink implements Sink {
   private static final Duration PURGE_EVERY = Duration.ofMinutes(1);
 
   private final Database database;
+  private final boolean elsewhere;
   private final String schema;
   private final UnaryOperator<String> viewOfIndex;
   private final Columns columns;
   private final Map<Destination, Deadline> nextPurge = new ConcurrentHashMap<>();
 
-  /** The database stays its owner's to close. */
+  /**
+   * The database stays its owner's to close.
+   *
+   * @param elsewhere whether it is another than the one that is read, and so is shared with its
+   *     copies
+   */
   public TableSink(
-      Database database, String schema, UnaryOperator<String> viewOfIndex, Columns columns) {
+      Database database,
+      boolean elsewhere,
+      String schema,
+      UnaryOperator<String> viewOfIndex,
+      Columns columns) {
     this.database = database;
+    this.elsewhere = elsewhere;
     this.schema = schema;
     this.viewOfIndex = viewOfIndex;
     this.columns = columns;
@@ -106,6 +117,22 @@ public final class TableSink implements Sink {
   }
 
   @Override
+  public boolean claim(Destination destination) {
+    return elsewhere
+        && run(destination, relations -> relations.setClaimed(destination.number(), true));
+  }
+
+  @Override
+  public boolean isClaimed(Destination destination) {
+    return elsewhere && run(destination, relations -> relations.isClaimed(destination.number()));
+  }
+
+  @Override
+  public void dismissClaim(Destination destination) {
+    change(destination, relations -> relations.setClaimed(destination.number(), false));
+  }
+
+  @Override
   public List<Outcome> write(Destination destination, List<Write> writes) {
     Rows rows = new Rows(tableOf(destination), columns);
     Outcome[] outcomes = new Outcome[writes.size()];
@@ -144,8 +171,7 @@ public final class TableSink implements Sink {
           onTable(
               destination,
               session -> {
-                // Only another batch of the same documents is waited for.
-                session.execute("SET LOCAL lock_timeout = '20s'");
+                Relations.waitForLocks(session);
                 return rows.upsert(session, Lists.map(positions, writes::get));
               });
       for (int position : positions) {

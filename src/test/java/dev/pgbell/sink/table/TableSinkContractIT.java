@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pgbell.config.Config;
 import dev.pgbell.sink.Samples;
 import dev.pgbell.sink.SinkContract;
+import dev.pgbell.spi.Destination;
 import dev.pgbell.spi.Sink;
 import dev.pgbell.testing.Sandbox;
 import java.util.List;
@@ -20,6 +21,7 @@ class TableSinkContractIT extends SinkContract {
     Config config = Config.read(sandbox.configure("indexes: {items: {table: item}}"), Map.of());
     return new TableSink(
         sandbox.own(new dev.pgbell.postgres.Database(config.postgres())),
+        true,
         "public",
         index -> index,
         new Columns(Map.of("name", "text", "price", "numeric"), List.of(List.of("name")), true));
@@ -37,5 +39,17 @@ class TableSinkContractIT extends SinkContract {
     sink.write(Samples.FIRST, List.of(Samples.put("empty", 2, "{ }")));
     assertThat(sandbox.db().column("SELECT _id FROM items_000001"))
         .containsExactlyInAnyOrder("recent", "empty");
+  }
+
+  @Test
+  void aClaimStaysUntilItIsDismissed() {
+    assertThat(sink.claim(Samples.FIRST)).isFalse();
+    sink.create(Samples.FIRST, Samples.LAYOUT);
+    assertThat(sink.claim(new Destination("items", 1, "their-database", null))).isFalse();
+    assertThat(sink.isClaimed(Samples.FIRST)).isFalse();
+    assertThat(sink.claim(Samples.FIRST)).isTrue();
+    assertThat(sink.isClaimed(Samples.FIRST)).isTrue();
+    sink.dismissClaim(Samples.FIRST);
+    assertThat(sink.isClaimed(Samples.FIRST)).isFalse();
   }
 }
