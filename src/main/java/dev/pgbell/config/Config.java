@@ -79,8 +79,7 @@ public record Config(
   }
 
   private static Section top(@Nullable Path file, Map<String, String> environment, InCode code) {
-    return YamlFile.read(file, environment, code)
-        .section("postgres", "elasticsearch", "http", "indexes", "plugins", "databases");
+    return Keys.FILE.in(YamlFile.read(file, environment, code));
   }
 
   public List<String> indexNames() {

@@ -32,24 +32,7 @@ public record EmbedConfig(
 
   static EmbedConfig read(Text name, Value value, int depth) {
     checkDepth(value, depth);
-    Section section =
-        value.section(
-            "table",
-            "columns",
-            "exclude",
-            "fields",
-            "where",
-            "embed",
-            "join",
-            "when",
-            "through",
-            "value",
-            "aggregate",
-            "flatten",
-            "order_by",
-            "limit",
-            "nested",
-            "recursive");
+    Section section = Keys.EMBED.in(value);
     section.refuseTogether(
         "value", "aggregate", "columns", "exclude", "fields", "embed", "flatten", "nested");
     section.refuseTogether(
@@ -60,7 +43,7 @@ public record EmbedConfig(
   /** A watch is an embed with no fields, and may nest under either word. */
   static EmbedConfig readWatch(Value value, int depth) {
     checkDepth(value, depth);
-    Section section = value.section("table", "join", "through", "recursive", "watch", "embed");
+    Section section = Keys.WATCH.in(value);
     List<Value> below = Lists.concat(section.items("watch"), section.entries("embed").values());
     Text table = section.require("table").text();
     return of(
@@ -95,7 +78,7 @@ public record EmbedConfig(
     if (!value.isMap()) {
       return new Through(value.text(), Map.of(), Map.of());
     }
-    Section section = value.section("table", "join", "columns");
+    Section section = Keys.THROUGH.in(value);
     return new Through(
         section.require("table").text(),
         readJoin(section),

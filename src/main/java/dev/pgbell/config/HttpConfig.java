@@ -21,7 +21,7 @@ public record HttpConfig(String host, int port, Duration maxLag) {
     if (!value.isMap()) {
       return at(value, DEFAULT_MAX_LAG);
     }
-    Section section = value.section("address", "max_lag");
+    Section section = Keys.HTTP.in(value);
     return at(
         section.require("address"),
         section.get("max_lag").map(Value::duration).orElse(DEFAULT_MAX_LAG));

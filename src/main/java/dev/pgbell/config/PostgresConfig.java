@@ -63,7 +63,7 @@ public record PostgresConfig(List<String> hosts, String database, Map<String, St
           "gssEncMode");
 
   static PostgresConfig read(Value value, Map<String, String> environment) {
-    Section section = value.section("url", "user", "user_file", "password", "password_file");
+    Section section = Keys.POSTGRES.in(value);
     Map<String, String> credentials = new HashMap<>();
     section.secret("user").ifPresent(user -> credentials.put("user", user));
     section.secret("password").ifPresent(password -> credentials.put("password", password));

@@ -25,7 +25,7 @@ public record RowsConfig(
     Map<Text, Text> fields = new LinkedHashMap<>();
     section
         .entries("fields")
-        .forEach((name, field) -> fields.put(name, field.section("sql").require("sql").text()));
+        .forEach((name, field) -> fields.put(name, Keys.FIELD.in(field).require("sql").text()));
     List<EmbedConfig> embeds = new ArrayList<>();
     section
         .entries("embed")

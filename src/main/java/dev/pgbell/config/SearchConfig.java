@@ -78,17 +78,7 @@ public record SearchConfig(
   }
 
   private static Section section(Value value) {
-    return value.section(
-        "url",
-        "user",
-        "user_file",
-        "password",
-        "password_file",
-        "api_key",
-        "api_key_file",
-        "ca_file",
-        "aws",
-        "prefix");
+    return Keys.ELASTICSEARCH.in(value);
   }
 
   private static String prefix(Section section) {
@@ -100,7 +90,7 @@ public record SearchConfig(
   }
 
   private static Aws aws(Value value) {
-    Section section = value.section("region", "service");
+    Section section = Keys.AWS.in(value);
     return new Aws(
         awsName(section.require("region")),
         section.get("service").map(SearchConfig::awsName).orElse("es"));

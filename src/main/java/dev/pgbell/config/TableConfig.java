@@ -47,7 +47,7 @@ public record TableConfig(
   private static final Pattern NAME = Pattern.compile("(?:" + PART + "\\.)?" + PART);
 
   static TableConfig read(Value value) {
-    Section section = value.section("table", "database", "columns", "indexes");
+    Section section = Keys.SINK.in(value);
     Text table = section.require("table").present();
     Matcher parts = NAME.matcher(table.value());
     if (!parts.matches() || unquote(parts.group(2)).getBytes(UTF_8).length > LONGEST_NAME) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Monitor implements AutoCloseable {
   /** Keeps the charts filled for whoever looks later. */
-  private static final Duration WHEN_NOBODY_ASKS = Duration.ofSeconds(10);
+  private static final Duration WHEN_NOBODY_ASKS = Duration.ofSeconds(30);
 
   private static final Duration FRESH_FOR = Duration.ofMillis(1900);
 
