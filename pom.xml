@@ -23,6 +23,7 @@
     <aws.version>2.59.7</aws.version>
     <debezium.version>3.7.1.Final</debezium.version>
     <flyway.version>13.13.0</flyway.version>
+    <kafka.version>4.4.0</kafka.version>
     <testcontainers.version>1.21.4</testcontainers.version>
 
     <!-- The servers that the tests, the demo and the benchmark start: "local" or "containers". -->
@@ -208,6 +209,14 @@
       <optional>true</optional>
     </dependency>
 
+    <!-- In the runnable JAR, for "kafka". -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
+      <optional>true</optional>
+    </dependency>
+
     <!-- Plumbing -->
     <dependency>
       <groupId>info.picocli</groupId>
@@ -322,6 +331,12 @@
       <groupId>org.testcontainers</groupId>
       <artifactId>postgresql</artifactId>
       <version>${testcontainers.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+      <version>${kafka.version}</version>
       <scope>test</scope>
     </dependency>
 

@@ -98,6 +98,28 @@ CREATE TABLE IF NOT EXISTS pgbell.sender (
   seen_at timestamptz NOT NULL DEFAULT now()
 );
 
+-- How far each polled column has been read.
+CREATE TABLE IF NOT EXISTS pgbell.poll_mark (
+  index_name    text,
+  polled_column text,
+  settled       timestamptz NOT NULL,  -- values up to here are done with
+  pending       timestamptz NOT NULL,  -- up to here they wait for a second look, for late commits
+  pending_since timestamptz NOT NULL,
+  looked_again  boolean NOT NULL,
+  latest        timestamptz NOT NULL,  -- up to here they have had their first
+  polled_at     timestamptz NOT NULL,
+  PRIMARY KEY (index_name, polled_column)
+);
+
+-- Why a poll or a Kafka feed is failing.
+CREATE TABLE IF NOT EXISTS pgbell.feed_problem (
+  index_name text,
+  feed       text,
+  problem    text NOT NULL,
+  seen_at    timestamptz NOT NULL,
+  PRIMARY KEY (index_name, feed)
+);
+
 -- Shows that no commit was lost. A crash or a promotion empties it, a restored dump gives the row
 -- another xmin, and a restored copy of the files has to be started.
 CREATE UNLOGGED TABLE IF NOT EXISTS pgbell.canary (

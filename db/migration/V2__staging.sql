@@ -57,7 +57,8 @@ BEGIN
   END IF;
   -- Losing this commit would only deliver the references twice.
   PERFORM set_config('synchronous_commit', 'off', true);
-  RETURN QUERY DELETE FROM pgbell.staging WHERE ctid = ANY (claimed) RETURNING *;
+  -- PostgreSQL 14.0 takes only a SELECT here.
+  RETURN QUERY WITH gone AS (DELETE FROM pgbell.staging WHERE ctid = ANY (claimed) RETURNING *) SELECT * FROM gone;
 END $$;
 
 -- Asks for every generation of a definition to be compared with the database.

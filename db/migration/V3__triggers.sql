@@ -138,6 +138,7 @@ BEGIN
     UNION
     SELECT further.* FROM used, LATERAL (
       SELECT tableoid, oid FROM pg_rewrite WHERE class = 'pg_class'::regclass AND ev_class = object AND ev_type = '1'
+        AND (SELECT relkind FROM pg_class WHERE oid = object) = 'v'  -- a materialised view does not follow its tables
       UNION ALL
       SELECT refclassid, refobjid FROM pg_depend
       WHERE class <> 'pg_class'::regclass AND (classid, objid) = (class, object)

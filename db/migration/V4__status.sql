@@ -7,6 +7,9 @@ SELECT definition, missed.name FROM pgbell.routine, pgbell.routines_from(name, i
   LEFT JOIN pg_attribute ON (attrelid, attnum) = (refobjid, refobjsubid) AND attnum > 0 AND attgenerated = ''
   WHERE (classid, objid) = (class, object)
     AND strpos(tree::text, ':relid ' || c.oid || ' ') > 0  -- naming a table as a regclass does not read it
+    -- An index that is verified or fed may read what can have no trigger.
+    AND NOT ((relkind IN ('m', 'f') OR c.oid IN (SELECT pg_partition_root(ftrelid) FROM pg_foreign_table))
+             AND (SELECT plan ->> 'unsteady' = 'true' FROM pgbell.definition WHERE id = routine.definition))
     AND NOT EXISTS (
       SELECT FROM pgbell.capture
       WHERE definition = routine.definition AND table_name = relname
@@ -69,7 +72,9 @@ SELECT g.index_name, g.number AS generation, g.state, g.serving,
        greatest(clock_timestamp() - oldest.at, interval '0') AS lag,
        (SELECT count(*) FROM pgbell.parked WHERE generation = g.id) AS parked,
        g.loaded, g.expected,
-       coalesce(lapse.problem, g.problem, g.obstacle) AS problem,
+       coalesce(lapse.problem, g.problem, g.obstacle,
+                (SELECT min(f.problem) FROM pgbell.feed_problem f
+                 WHERE f.index_name = g.index_name AND seen_at > now() - interval '90s')) AS problem,
        g.verified_at
 FROM pgbell.generation g
 LEFT JOIN pgbell.lapse USING (definition)

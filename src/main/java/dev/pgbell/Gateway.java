@@ -1,5 +1,6 @@
 package dev.pgbell;
 
+import dev.pgbell.capture.Feeds;
 import dev.pgbell.deliver.Dispatcher;
 import dev.pgbell.maintain.Maintainer;
 import dev.pgbell.maintain.Presence;
@@ -11,15 +12,22 @@ public final class Gateway implements AutoCloseable {
   private final Maintainer maintainer;
   private final Dispatcher dispatcher;
   private final Presence presence;
+  private final Feeds feeds;
   private final Supplier<Status> status;
   private boolean closed;
 
   Gateway(
-      Maintainer maintainer, Dispatcher dispatcher, Presence presence, Supplier<Status> status) {
+      Maintainer maintainer,
+      Dispatcher dispatcher,
+      Presence presence,
+      Feeds feeds,
+      Supplier<Status> status) {
     this.maintainer = maintainer;
     this.dispatcher = dispatcher;
     this.presence = presence;
     this.status = status;
+    this.feeds = feeds;
+    feeds.start();
     maintainer.start();
   }
 
@@ -36,6 +44,7 @@ public final class Gateway implements AutoCloseable {
       return;
     }
     closed = true;
+    feeds.close();
     maintainer.close();
     dispatcher.close();
     presence.close();

@@ -2,6 +2,7 @@ package dev.pgbell;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.pgbell.capture.Feeds;
 import dev.pgbell.capture.Migrations;
 import dev.pgbell.capture.Uninstaller;
 import dev.pgbell.config.Config;
@@ -40,6 +41,7 @@ import dev.pgbell.store.Generation;
 import dev.pgbell.store.Generations;
 import dev.pgbell.store.Installation;
 import dev.pgbell.store.Parked;
+import dev.pgbell.support.Lists;
 import dev.pgbell.support.Words;
 import dev.pgbell.transform.Plugins;
 import java.nio.file.Path;
@@ -145,6 +147,7 @@ public final class Pgbell implements AutoCloseable {
     Gateway gateway =
         gateway(
             plans,
+            feeds(),
             maintainer,
             Dispatcher.listening(
                 database, outlets, maintainer::wake, maintainer.shareTroubles(), onDelivery));
@@ -166,9 +169,11 @@ public final class Pgbell implements AutoCloseable {
   public long runOnce(boolean rebuild) throws InterruptedException {
     List<Plan> plans = prepare(rebuild);
     Maintainer maintainer = maintainer();
+    feeds().drain();
     Waiter waiter = new Waiter(database, outlets, config.indexNames());
     try (Gateway gateway =
-        gateway(plans, maintainer, Dispatcher.polling(database, outlets, maintainer::wake))) {
+        gateway(
+            plans, feeds(), maintainer, Dispatcher.polling(database, outlets, maintainer::wake))) {
       return Retries.whileItMayPass("Waiting", () -> waiter.awaitAll(maintainer));
     }
   }
@@ -178,6 +183,7 @@ public final class Pgbell implements AutoCloseable {
    */
   public long await(Duration timeout) throws InterruptedException {
     database.change(Installation::require);
+    feeds().catchUp(timeout);
     return new Waiter(database, outlets, config.indexNames()).await(timeout);
   }
 
@@ -191,7 +197,9 @@ public final class Pgbell implements AutoCloseable {
   }
 
   public Checkup.Result check() {
-    return Checkup.run(database, outlets, config.indexes());
+    Checkup.Result found = Checkup.run(database, outlets, config.indexes());
+    return new Checkup.Result(
+        Lists.concat(found.problems(), feeds().problems()), found.fileIsValid());
   }
 
   public Preview preview(String index) {
@@ -327,6 +335,11 @@ public final class Pgbell implements AutoCloseable {
               index.name(),
               Words.oneLine(String.valueOf(e.getMessage())));
         }
+      } catch (DatabaseException e) {
+        // A missing grant or a policy pauses that index alone, and delivery says so.
+        if (rebuild || !known.contains(index.name()) || !e.hasState("42501")) {
+          throw e;
+        }
       }
     }
     problems.throwIfAny();
@@ -349,6 +362,14 @@ public final class Pgbell implements AutoCloseable {
     return plans;
   }
 
+  private Feeds feeds() {
+    return new Feeds(
+        database,
+        outlets,
+        config.indexes(),
+        config.elasticsearch() == null ? "" : config.elasticsearch().prefix());
+  }
+
   private Maintainer maintainer() {
     Map<String, Duration> verifyEvery = new HashMap<>();
     for (IndexConfig index : config.indexes()) {
@@ -358,11 +379,13 @@ public final class Pgbell implements AutoCloseable {
     return new Maintainer(database, outlets, verifyEvery);
   }
 
-  private Gateway gateway(List<Plan> plans, Maintainer maintainer, Dispatcher dispatcher) {
+  private Gateway gateway(
+      List<Plan> plans, Feeds feeds, Maintainer maintainer, Dispatcher dispatcher) {
     return new Gateway(
         maintainer,
         dispatcher,
         new Presence(database),
+        feeds,
         () ->
             database.ask(
                 session -> StatusReader.read(session, outlets, config.indexNames(), plans)));

@@ -92,9 +92,15 @@ final class CaptureSql {
         GRANT UPDATE (wanted) ON pgbell.definition TO %1$s;
         GRANT UPDATE (owner, server_started) ON pgbell.installation TO %1$s;
         GRANT SELECT, INSERT, UPDATE, DELETE ON pgbell.generation, pgbell.gateway, pgbell.staging, pgbell.parked, pgbell.sender TO %1$s;
+        GRANT SELECT, INSERT, UPDATE, DELETE ON pgbell.poll_mark, pgbell.feed_problem TO %1$s;
         GRANT EXECUTE ON FUNCTION pgbell.attach, pgbell.inspect, pgbell.resync(text, text[]) TO %1$s;
         """
                 .formatted(Sql.identifier(role)));
+    sql.append(grantOnDatabase("CONNECT", role));
+    if (plans.stream().anyMatch(plan -> !plan.searchPath().isEmpty())) {
+      // The SQL in the file is checked by making a temporary view of it.
+      sql.append(grantOnDatabase("TEMPORARY", role));
+    }
     plans.stream()
         .flatMap(plan -> plan.tables().stream())
         .map(Table::sql)
@@ -108,5 +114,19 @@ final class CaptureSql {
                         + Sql.literal(role)
                         + ");\n"));
     return sql.toString();
+  }
+
+  /** Most databases give these rights to everyone, and then need not belong to whoever migrates. */
+  private static String grantOnDatabase(String right, String role) {
+    String code =
+        """
+    BEGIN
+      IF NOT has_database_privilege(%2$s, current_database(), '%1$s') THEN
+        EXECUTE format('GRANT %1$s ON DATABASE %%I TO %%I', current_database(), %2$s);
+      END IF;
+    END
+    """
+            .formatted(right, Sql.literal(role));
+    return "DO " + Sql.body(code) + ";\n";
   }
 }

@@ -18,6 +18,8 @@ public record IndexConfig(
     @Nullable Text pipeline,
     @Nullable Text indexedAt,
     @Nullable Duration verifyEvery,
+    @Nullable PollConfig poll,
+    @Nullable KafkaConfig kafka,
     List<EmbedConfig> watches,
     List<Step> plugins,
     @Nullable SinkConfig sink,
@@ -48,6 +50,8 @@ public record IndexConfig(
             "pipeline",
             "indexed_at",
             "verify",
+            "poll",
+            "kafka",
             "plugins",
             "sink",
             "mappings",
@@ -75,6 +79,8 @@ public record IndexConfig(
             .get("verify")
             .map(verify -> verify.section("every").require("every").duration())
             .orElse(null),
+        section.get("poll").map(PollConfig::read).orElse(null),
+        section.get("kafka").map(KafkaConfig::read).orElse(null),
         Lists.map(section.items("watch"), watch -> EmbedConfig.readWatch(watch, 1)),
         Lists.map(section.items("plugins"), Step::read),
         section.get("sink").isPresent() ? SinkConfig.read(section) : null,

@@ -66,7 +66,7 @@ record Section(String name, Place place, Map<String, Value> values) {
     }
   }
 
-  private static String readSecret(Value file) {
+  static String readSecret(Value file) {
     try {
       return TextFiles.read(file.path()).replaceFirst("\\R+\\z", "");
     } catch (InvalidInputException e) {

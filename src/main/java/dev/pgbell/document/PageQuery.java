@@ -56,9 +56,11 @@ final class PageQuery {
   }
 
   Result run(Session session, String condition, int limit, int budget, boolean rendered) {
+    String query = sql.versioned(generation.id(), condition, limit, budget, rendered);
+    // now() and a foreign table's snapshot last as long as the transaction, so a second read in it
+    // would give old content a new version.
     List<Line> lines =
-        session.peek(
-            sql.versioned(generation.id(), condition, limit, budget, rendered), this::line);
+        plan.unsteady() ? session.peekAfresh(query, this::line) : session.peek(query, this::line);
     Deadline usableUntil = Deadline.after(USABLE_FOR);
     if (lines.isEmpty() || !lines.get(0).found().address().equals(HEADER)) {
       throw new PgbellException(generation + " was dropped meanwhile.");

@@ -8,7 +8,13 @@ public record Table(String schema, String name, Kind kind) {
   public enum Kind {
     PLAIN,
     PARTITIONED,
-    VIEW
+    VIEW,
+    /** A materialised view, or a table that keeps rows on another server. */
+    UNWATCHABLE
+  }
+
+  public boolean takesTriggers() {
+    return kind == Kind.PLAIN || kind == Kind.PARTITIONED;
   }
 
   public String sql() {

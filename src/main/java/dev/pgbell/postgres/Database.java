@@ -67,8 +67,8 @@ public final class Database implements AutoCloseable {
     try {
       Connection connection = dataSource().getConnection();
       return borrowed == null
-          ? new Session(connection, null)
-          : new Session(connection, Loan.take(connection));
+          ? new Session(this, connection, null)
+          : new Session(this, connection, Loan.take(connection));
     } catch (SQLException e) {
       throw borrowed == null ? DatabaseException.connecting(config(), e) : DatabaseException.of(e);
     }

@@ -6,6 +6,8 @@ import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -47,6 +49,10 @@ public final class Row {
 
   public boolean flag(String column) throws SQLException {
     return result.getBoolean(column);
+  }
+
+  public Instant instant(String column) throws SQLException {
+    return result.getObject(column, OffsetDateTime.class).toInstant();
   }
 
   /** A number of seconds. */

@@ -18,10 +18,12 @@ import org.postgresql.PGStatement;
 public final class Session implements AutoCloseable {
   private final Connection connection;
   private final @Nullable Loan loan;
+  private final Database database;
   private boolean inTransaction;
 
-  Session(Connection connection, @Nullable Loan loan) {
+  Session(Database database, Connection connection, @Nullable Loan loan) {
     this.loan = loan;
+    this.database = database;
     this.connection = connection;
   }
 
@@ -87,6 +89,11 @@ public final class Session implements AutoCloseable {
       }
       throw e;
     }
+  }
+
+  /** As {@link #peek}, in a new transaction on another connection. */
+  public <T> List<T> peekAfresh(String sql, Row.Reader<T> reader) {
+    return database.transaction(fresh -> fresh.peek(sql, reader));
   }
 
   /** Lifts the network time-out, for statements that take as long as a table is large. */

@@ -64,7 +64,7 @@ public final class Catalog {
     return relation(oid, name);
   }
 
-  /** Blames {@code reader} if the relation is of a kind whose changes cannot be followed. */
+  /** Blames {@code reader} if the relation has no rows to index. */
   public Relation relation(long oid, Text reader) {
     return relations.computeIfAbsent(
         oid,
@@ -139,7 +139,7 @@ public final class Catalog {
         session.query(
             """
         SELECT c.oid::regclass::text AS spelling, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-        WHERE relkind IN ('r', 'p', 'v') AND NOT relispartition
+        WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition
           AND nspname !~ '^pg_' AND nspname NOT IN ('information_schema', 'pgbell') ORDER BY 1""",
             row -> new Known(row.text("spelling"), row.text("relname")));
     return known.stream()
@@ -165,25 +165,18 @@ public final class Catalog {
         FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid = ?::oid""",
         row -> {
           String kind = row.flag("foreign_part") ? "f" : row.text("relkind");
-          Table table =
-              new Table(
-                  row.text("nspname"),
-                  row.text("relname"),
-                  kind.equals("v")
-                      ? Table.Kind.VIEW
-                      : kind.equals("p") ? Table.Kind.PARTITIONED : Table.Kind.PLAIN);
-          return switch (kind) {
-            case "r", "p", "v" -> table;
-            case "m" ->
-                throw reader.problem(
-                    table
-                        + " is a materialised view, which cannot have triggers. Use a plain view, or the tables behind it.");
-            case "f" ->
-                throw reader.problem(
-                    table
-                        + " keeps rows on another server, whose changes fire no trigger here. Run pgbell against that server.");
-            default -> throw reader.problem(table + " is not a table or a view. Name one.");
-          };
+          return new Table(
+              row.text("nspname"),
+              row.text("relname"),
+              switch (kind) {
+                case "r" -> Table.Kind.PLAIN;
+                case "p" -> Table.Kind.PARTITIONED;
+                case "v" -> Table.Kind.VIEW;
+                case "m", "f" -> Table.Kind.UNWATCHABLE;
+                default ->
+                    throw reader.problem(
+                        Table.spell(row.text("relname")) + " is not a table or a view. Name one.");
+              });
         },
         oid,
         oid);

@@ -55,6 +55,7 @@ public final class Reads {
   private final Set<String> followed = new HashSet<>();
   private final List<Use> unsteady = new ArrayList<>();
   private final Set<Routine> routines = new TreeSet<>(Comparator.comparing(Routine::identity));
+  private final List<Use> unwatchable = new ArrayList<>();
   private boolean anySnippet;
 
   public Reads(Catalog catalog) {
@@ -157,6 +158,15 @@ public final class Reads {
     return unsteady;
   }
 
+  public void noteUnwatchable(Relation relation, Text reader) {
+    unwatchable.add(new Use(reader, relation.table().toString()));
+  }
+
+  /** The foreign tables and materialised views that are read. */
+  public List<Use> unwatchable() {
+    return unwatchable;
+  }
+
   public boolean anySnippet() {
     return anySnippet;
   }
@@ -183,6 +193,8 @@ public final class Reads {
       Relation relation = catalog.relation(oid, reader);
       if (relation.isView()) {
         followView(relation, reader);
+      } else if (!relation.table().takesTriggers()) {
+        noteUnwatchable(relation, reader);
       } else {
         tables.putIfAbsent(oid, new Use(reader, relation.table().toString()));
       }

@@ -83,6 +83,8 @@ public final class Planner {
     config.watches().forEach(watch -> embeds.watch(watch, spot));
     problems.check(() -> checkNames(rows));
     refuseUnsteady();
+    refuseUnwatchable();
+    problems.check(() -> checkPoll(root));
     Optional<IdFormat> idFormat = problems.attempt(() -> idFormat(key));
     List<Source> followed = sources.finish(problems);
     problems.throwIfAny();
@@ -100,7 +102,7 @@ public final class Planner {
             followed,
             reads.routines(),
             reads.anySnippet() ? catalog.searchPath() : List.of(),
-            !reads.unsteady().isEmpty(),
+            !reads.unsteady().isEmpty() || !reads.unwatchable().isEmpty(),
             config.plugins(),
             config.sink(),
             config.mappings(),
@@ -131,9 +133,10 @@ public final class Planner {
   }
 
   private static Column routing(Relation root, Text routing) {
-    if (root.isView()) {
+    if (!root.table().takesTriggers()) {
       throw routing.problem(
-          "A view has no trigger to tell a row's old routing value, so a document that moved would stay behind. Index the table instead, or remove \"routing\".");
+          root.table()
+              + " has no trigger to tell a row's old routing value, so a document that moved would stay behind. Index a plain table instead, or remove \"routing\".");
     }
     return Joins.keyColumn(root, routing);
   }
@@ -145,7 +148,7 @@ public final class Planner {
     if (version == null) {
       return Fields.of(rows, scope, problems);
     }
-    if (root.isView() || !root.uniqueOn(key)) {
+    if (!root.table().takesTriggers() || !root.uniqueOn(key)) {
       throw version.problem(
           "\"version\" needs a table whose key is a primary key or has a unique index. Remove \"version\".");
     }
@@ -197,6 +200,38 @@ public final class Planner {
                               "This depends on "
                                   + use.what()
                                   + ", which changes with no write to notice, so documents would go stale. Index the plain value and compare when you search, or add \"verify: {every: 1h}\" to the index.")));
+    }
+  }
+
+  private void refuseUnwatchable() {
+    if (config.verifyEvery() == null && config.kafka() == null) {
+      reads
+          .unwatchable()
+          .forEach(
+              use ->
+                  problems.add(
+                      use.reader()
+                          .problem(
+                              use.what()
+                                  + " is a foreign table or a materialised view, whose changes fire no trigger, so documents would go stale. Add \"poll\" with \"verify\", or \"kafka\", to the index.")));
+    }
+  }
+
+  private void checkPoll(Relation root) {
+    if (config.poll() == null) {
+      return;
+    }
+    Text column = config.poll().column();
+    if (!Set.of(ValueType.Kind.TIMESTAMP, ValueType.Kind.TIMESTAMPTZ)
+        .contains(root.attribute(column).type().kind())) {
+      throw column.problem(
+          "The polled column must be a timestamp, and \""
+              + column.value()
+              + "\" is not. Name one that every write sets.");
+    }
+    if (config.verifyEvery() == null) {
+      throw column.problem(
+          "\"poll\" needs \"verify\", which finds deletes. Add \"verify: {every: 1h}\" to the index.");
     }
   }
 

@@ -89,8 +89,10 @@ final class Sources {
     }
     if (spot.relation().isView()) {
       reads.view(spot.relation(), named);
-    } else {
+    } else if (spot.relation().table().takesTriggers()) {
       spots.add(spot);
+    } else {
+      reads.noteUnwatchable(spot.relation(), named);
     }
     spot.use(spot.staged());
     return spot;

@@ -5,7 +5,6 @@ import static dev.pgbell.postgres.Sql.lines;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgbell.plan.Plan;
-import dev.pgbell.plan.Table;
 import dev.pgbell.postgres.Sql;
 import dev.pgbell.support.Lists;
 import java.util.ArrayList;
@@ -70,8 +69,7 @@ public final class ReadSql {
             : Sql.qualified(table, plan.routing().name()) + "::text");
     columns.add(
         plan.versionColumn() == null ? "NULL::bigint" : Sql.qualified(table, plan.versionColumn()));
-    columns.add(
-        plan.root().table().kind() == Table.Kind.VIEW ? "NULL::xid" : Sql.qualified(table, "xmin"));
+    columns.add(plan.root().table().takesTriggers() ? Sql.qualified(table, "xmin") : "NULL::xid");
     columns.add(
         "CASE WHEN " + keys.filter() + " THEN " + (rendered ? document + "::text" : "''") + " END");
     String header =

@@ -23,19 +23,25 @@ final class Dialect {
             .send(
                 Call.of(
                     "GET",
-                    "/_nodes/_local/plugins?filter_path=nodes.*.build_flavor,nodes.*.plugins.name"))
+                    "/_nodes/_local/plugins?filter_path=nodes.*.build_flavor,nodes.*.version,nodes.*.plugins.name"))
             .json();
     if (node.findValue("build_flavor") == null) {
-      toOpenSearch(layout, node.findValuesAsText("name").contains("opensearch-knn"));
+      toOpenSearch(
+          layout,
+          node.findPath("version").asText(),
+          node.findValuesAsText("name").contains("opensearch-knn"));
     }
   }
 
-  static void toOpenSearch(Layout layout, boolean hasKnn) {
+  static void toOpenSearch(Layout layout, String version, boolean hasKnn) {
     for (ObjectNode field : elasticsearchOnly(layout.mappings()).toList()) {
       boolean isVector = field.path("type").asText().equals("dense_vector");
       JsonNode dimensions = field.get("dims");
       field.removeAll();
-      if (!isVector) {
+      if (!isVector && version.matches("2\\.[0-6]\\..*")) {
+        // There is no flat_object yet. The value is stored, and cannot be searched.
+        field.put("type", "object").put("enabled", false);
+      } else if (!isVector) {
         field.put("type", "flat_object");
       } else if (hasKnn && dimensions != null) {
         field.put("type", "knn_vector").set("dimension", dimensions);

@@ -14,7 +14,7 @@ class DialectTest {
             "{'properties': {'sized': {'type': 'dense_vector', 'dims': 3}, 'open': {'type': 'dense_vector'}}}",
             "{}");
 
-    Dialect.toOpenSearch(layout, true);
+    Dialect.toOpenSearch(layout, "2.19.6", true);
 
     assertThat(layout)
         .isEqualTo(
