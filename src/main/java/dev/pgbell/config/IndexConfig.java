@@ -34,28 +34,7 @@ public record IndexConfig(
               + name.value()
               + "\" looks like the name of a generation. Choose one that does not end in six digits.");
     }
-    Section section =
-        value.section(
-            "table",
-            "key",
-            "version",
-            "columns",
-            "exclude",
-            "fields",
-            "where",
-            "embed",
-            "watch",
-            "id",
-            "routing",
-            "pipeline",
-            "indexed_at",
-            "verify",
-            "poll",
-            "kafka",
-            "plugins",
-            "sink",
-            "mappings",
-            "settings");
+    Section section = Keys.INDEX.in(value);
     for (String joined : List.of("embed", "watch")) {
       if (section.get("version").isPresent() && section.get(joined).isPresent()) {
         throw section
@@ -77,7 +56,7 @@ public record IndexConfig(
         section.newName("indexed_at"),
         section
             .get("verify")
-            .map(verify -> verify.section("every").require("every").duration())
+            .map(verify -> Keys.VERIFY.in(verify).require("every").duration())
             .orElse(null),
         section.get("poll").map(PollConfig::read).orElse(null),
         section.get("kafka").map(KafkaConfig::read).orElse(null),

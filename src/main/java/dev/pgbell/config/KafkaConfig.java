@@ -32,7 +32,7 @@ public record KafkaConfig(
           "value.deserializer");
 
   static KafkaConfig read(Value value) {
-    Section section = value.section("brokers", "topic", "group", "properties", "properties_file");
+    Section section = Keys.KAFKA.in(value);
     Map<String, String> properties = new HashMap<>();
     section.get("properties_file").ifPresent(file -> properties.putAll(readProperties(file)));
     section

@@ -10,7 +10,7 @@ import java.time.Duration;
  */
 public record PollConfig(Text column, Duration every, Duration overlap) {
   static PollConfig read(Value value) {
-    Section section = value.section("column", "every", "overlap");
+    Section section = Keys.POLL.in(value);
     return new PollConfig(
         section.require("column").present(),
         section.require("every").duration(),
