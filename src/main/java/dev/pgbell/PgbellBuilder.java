@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import javax.sql.DataSource;
+import org.elasticsearch.client.RestClient;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,7 @@ public final class PgbellBuilder {
   private Map<String, String> environment = System.getenv();
   private @Nullable Path file;
   private @Nullable DataSource dataSource;
+  private @Nullable RestClient searchClient;
 
   PgbellBuilder() {}
 
@@ -57,6 +59,12 @@ public final class PgbellBuilder {
   /** Connects to Elasticsearch or OpenSearch at this URL. */
   public PgbellBuilder elasticsearch(String url) {
     return put("elasticsearch", "url", url);
+  }
+
+  /** Sends requests through the application's client, with its nodes, credentials and time-outs. */
+  public PgbellBuilder elasticsearch(RestClient client) {
+    searchClient = client;
+    return this;
   }
 
   /** Goes before the name of every index in Elasticsearch. */
@@ -92,12 +100,14 @@ public final class PgbellBuilder {
    * @throws PgbellException with every problem that was found
    */
   public Pgbell build() {
-    Config config = Config.read(file, environment, new InCode(sections, dataSource != null, false));
+    Config config =
+        Config.read(
+            file, environment, new InCode(sections, dataSource != null, searchClient != null));
     Database database = new Database(config.postgres(), dataSource);
     return new Pgbell(
         config,
         database,
-        new Sinks(config, database, Map.copyOf(sinks)),
+        new Sinks(config, database, searchClient, Map.copyOf(sinks)),
         new Plugins(config.extensions().plugins(), Map.copyOf(transforms)));
   }
 

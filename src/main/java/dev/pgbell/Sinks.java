@@ -13,6 +13,7 @@ import dev.pgbell.sink.table.TableSink;
 import dev.pgbell.spi.Sink;
 import java.util.HashMap;
 import java.util.Map;
+import org.elasticsearch.client.RestClient;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the sink that a plan names. Closing it closes those that it made. */
@@ -22,10 +23,10 @@ final class Sinks implements AutoCloseable {
   private final Map<String, Database> databases = new HashMap<>();
   private final Map<String, Sink> given;
 
-  Sinks(Config config, Database source, Map<String, Sink> given) {
+  Sinks(Config config, Database source, @Nullable RestClient client, Map<String, Sink> given) {
     SearchConfig cluster = config.elasticsearch();
     this.source = source;
-    this.search = cluster == null ? null : new ElasticsearchSink(cluster);
+    this.search = cluster == null ? null : new ElasticsearchSink(cluster, client);
     this.given = given;
     config
         .extensions()

@@ -10,7 +10,7 @@ import org.postgresql.core.BaseConnection;
 import org.postgresql.core.TransactionState;
 
 /** How one of the application's connections was set when pgbell took it. */
-record Loan(boolean autoCommit, int networkTimeout) {
+record Loan(boolean autoCommit, int networkTimeout, int prepareThreshold) {
   private static final int NETWORK_TIMEOUT_MILLIS = 60_000;
 
   /** Sets the connection as those of pgbell's own pool are, or else closes it. */
@@ -25,7 +25,14 @@ record Loan(boolean autoCommit, int networkTimeout) {
         throw new PgbellException(
             "The DataSource handed out a connection inside the application's transaction. Give pgbell a plain pool.");
       }
-      Loan loan = new Loan(connection.getAutoCommit(), connection.getNetworkTimeout());
+      PGConnection driver = connection.unwrap(PGConnection.class);
+      Loan loan =
+          new Loan(
+              connection.getAutoCommit(),
+              connection.getNetworkTimeout(),
+              driver.getPrepareThreshold());
+      // A named statement would stay on the connection.
+      driver.setPrepareThreshold(0);
       connection.setAutoCommit(true);
       connection.setNetworkTimeout(Runnable::run, NETWORK_TIMEOUT_MILLIS);
       return loan;
@@ -38,6 +45,7 @@ record Loan(boolean autoCommit, int networkTimeout) {
 
   void restore(Connection connection) throws SQLException {
     connection.setAutoCommit(autoCommit);
+    connection.unwrap(PGConnection.class).setPrepareThreshold(prepareThreshold);
     connection.setNetworkTimeout(Runnable::run, networkTimeout);
   }
 

@@ -4,6 +4,7 @@ import dev.pgbell.config.SearchConfig;
 import dev.pgbell.spi.SinkException;
 import dev.pgbell.support.Deadline;
 import dev.pgbell.support.Lists;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,6 +15,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.elasticsearch.client.RestClient;
+import org.jspecify.annotations.Nullable;
 
 /** Shares requests among the nodes. A request moves on to another only if it was never sent. */
 final class Cluster implements AutoCloseable {
@@ -25,8 +28,11 @@ final class Cluster implements AutoCloseable {
   private final Map<Node, Deadline> resting = new ConcurrentHashMap<>();
   private final AtomicInteger turn = new AtomicInteger();
 
-  Cluster(SearchConfig config) {
-    nodes = Lists.map(config.nodes(), url -> new Node(url, config));
+  Cluster(SearchConfig config, @Nullable RestClient borrowed) {
+    nodes =
+        borrowed == null
+            ? Lists.map(config.nodes(), url -> new Node(url, config, null))
+            : List.of(new Node(URI.create(""), config, borrowed));
     credentials = Credentials.of(config);
   }
 

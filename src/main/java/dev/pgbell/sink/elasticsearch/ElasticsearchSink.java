@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.elasticsearch.client.RestClient;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps each generation in an index of Elasticsearch or OpenSearch, behind the alias that
@@ -32,7 +34,12 @@ public final class ElasticsearchSink implements Sink {
 
   /** Connects at the first request, not here. */
   public ElasticsearchSink(SearchConfig config) {
-    cluster = new Cluster(config);
+    this(config, null);
+  }
+
+  /** Sends through the application's client, if there is one, and never closes it. */
+  public ElasticsearchSink(SearchConfig config, @Nullable RestClient client) {
+    cluster = new Cluster(config, client);
     names = new Names(config.prefix());
     generations = new Generations(cluster, names);
     builds = new Builds(cluster, names);

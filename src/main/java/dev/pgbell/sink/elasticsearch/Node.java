@@ -13,13 +13,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.http.HttpEntity;
 import org.apache.http.client.config.RequestConfig;
 import org.apache.http.entity.ContentType;
 import org.apache.http.nio.entity.NByteArrayEntity;
 import org.apache.http.util.EntityUtils;
 import org.elasticsearch.client.Cancellable;
-import org.elasticsearch.client.HttpAsyncResponseConsumerFactory.HeapBufferedResponseConsumerFactory;
+import org.elasticsearch.client.HeapBufferedAsyncResponseConsumer;
 import org.elasticsearch.client.Request;
 import org.elasticsearch.client.RequestOptions;
 import org.elasticsearch.client.Response;
@@ -35,10 +36,13 @@ final class Node implements AutoCloseable {
 
   private final URI url;
   private final SearchConfig config;
+  private final @Nullable RestClient borrowed;
   private @Nullable RestClient client;
   private boolean closed;
 
-  Node(URI url, SearchConfig config) {
+  /** The application's client stands for all its nodes. */
+  Node(URI url, SearchConfig config, @Nullable RestClient borrowed) {
+    this.borrowed = borrowed;
     this.url = url;
     this.config = config;
   }
@@ -49,9 +53,14 @@ final class Node implements AutoCloseable {
 
   Reply send(Call call, Map<String, String> headers, Deadline deadline) {
     Answer answer = new Answer();
-    Cancellable inFlight = client().performRequestAsync(request(call, headers), answer);
+    Cancellable inFlight = client().performRequestAsync(request(call, headers, answer), answer);
     try {
       Response response = answer.response.get(deadline.remaining().toNanos(), TimeUnit.NANOSECONDS);
+      if (answer.attempts.get() > 1 && call.target().contains("/_bulk")) {
+        // The application's client tried another node, and the first request may yet be carried
+        // out.
+        throw Failures.of(new TimeoutException(), config);
+      }
       HttpEntity body = response.getEntity();
       return new Reply(
           response.getStatusLine().getStatusCode(),
@@ -80,21 +89,26 @@ final class Node implements AutoCloseable {
     }
   }
 
-  private Request request(Call call, Map<String, String> headers) {
+  private Request request(Call call, Map<String, String> headers, Answer answer) {
     RequestOptions.Builder options = RequestOptions.DEFAULT.toBuilder();
     headers.forEach(options::addHeader);
     options.setHttpAsyncResponseConsumerFactory(
-        new HeapBufferedResponseConsumerFactory(Integer.MAX_VALUE));
-    options.setRequestConfig(
-        RequestConfig.custom()
-            .setConnectTimeout((int) CONNECT_TIMEOUT.toMillis())
-            .setSocketTimeout((int) call.patience().toMillis())
-            .setAuthenticationEnabled(false)
-            // A redirect would take the credentials to wherever it points.
-            .setRedirectsEnabled(false)
-            // The path must arrive as it was signed.
-            .setNormalizeUri(false)
-            .build());
+        () -> {
+          answer.attempts.incrementAndGet();
+          return new HeapBufferedAsyncResponseConsumer(Integer.MAX_VALUE);
+        });
+    if (borrowed == null) {
+      options.setRequestConfig(
+          RequestConfig.custom()
+              .setConnectTimeout((int) CONNECT_TIMEOUT.toMillis())
+              .setSocketTimeout((int) call.patience().toMillis())
+              .setAuthenticationEnabled(false)
+              // A redirect would take the credentials to wherever it points.
+              .setRedirectsEnabled(false)
+              // The path must arrive as it was signed.
+              .setNormalizeUri(false)
+              .build());
+    }
     Request request = new Request(call.method(), url.getRawPath() + call.target());
     request.setOptions(options);
     if (call.body().length > 0) {
@@ -107,6 +121,9 @@ final class Node implements AutoCloseable {
     if (closed) {
       throw Failures.unavailable("The connection to Elasticsearch has been closed.");
     }
+    if (borrowed != null) {
+      return borrowed;
+    }
     // A client stops for good when an error, such as a lack of memory, ends one of its threads.
     if (client == null || !client.isRunning()) {
       client = Clients.open(url, config.caFile());
@@ -116,6 +133,7 @@ final class Node implements AutoCloseable {
 
   /** Takes a response of any status as an answer. */
   private static final class Answer implements ResponseListener {
+    final AtomicInteger attempts = new AtomicInteger();
     final CompletableFuture<Response> response = new CompletableFuture<>();
 
     @Override

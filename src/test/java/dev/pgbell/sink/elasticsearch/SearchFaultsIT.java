@@ -131,7 +131,7 @@ class SearchFaultsIT {
   void silenceEndsInATimeOut() {
     Fault held = proxy.holdEvery(request -> true);
     Call health = Call.of("GET", "/_cluster/health");
-    try (Cluster cluster = new Cluster(config(proxy.url()))) {
+    try (Cluster cluster = new Cluster(config(proxy.url()), null)) {
       assertThat(
               assertFails(UNANSWERED, () -> cluster.send(health.waiting(Duration.ofMillis(500)))))
           .contains("in time");
