@@ -32,7 +32,7 @@ final class RebuildCommand extends IndexCommand {
               pgbell.rebuild(
                   index,
                   new RebuildOptions(!noSwap, forceMerge, rate),
-                  new ProgressPrinter(err(), Terminal.find().isPresent())));
+                  new ProgressPrinter(err(), Terminal.showsErrors())));
       out()
           .println(
               noSwap

@@ -1,6 +1,8 @@
 package dev.pgbell.cli;
 
 import java.io.Console;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** The terminal, if a person is at one. */
@@ -18,5 +20,12 @@ final class Terminal {
     } catch (ReflectiveOperationException olderJava) {
       return true;
     }
+  }
+
+  /**
+   * A console speaks only for standard input and output. Linux tells where standard error leads.
+   */
+  static boolean showsErrors() {
+    return find().isPresent() && !Files.isRegularFile(Path.of("/proc/self/fd/2"));
   }
 }

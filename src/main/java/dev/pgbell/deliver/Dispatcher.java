@@ -22,8 +22,8 @@ import java.util.function.Consumer;
  * Delivers whatever is staged, until it is closed: finds work for the crew, and sleeps when it can.
  */
 public final class Dispatcher implements AutoCloseable {
-  /** Covers a lost notification, and is the listener's heartbeat. */
-  private static final Duration SLOW_TIMER = Duration.ofSeconds(5);
+  /** Covers a lost notification. */
+  private static final Duration SLOW_TIMER = Duration.ofSeconds(10);
 
   /** How often to look while another gateway minds the bell. */
   private static final Duration SLOW_POLL = Duration.ofSeconds(1);

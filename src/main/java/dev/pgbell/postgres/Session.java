@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGStatement;
 
 /** A borrowed connection. Closing it rolls back whatever was not committed. */
 public final class Session implements AutoCloseable {
@@ -146,10 +145,7 @@ public final class Session implements AutoCloseable {
   private PreparedStatement prepare(String sql, @Nullable Object... parameters)
       throws SQLException {
     PreparedStatement statement = connection.prepareStatement(sql);
-    if (loan != null) {
-      // A named statement would stay on the application's connection.
-      statement.unwrap(PGStatement.class).setPrepareThreshold(0);
-    }
+
     for (int i = 0; i < parameters.length; i++) {
       statement.setObject(
           i + 1,
