@@ -1,5 +1,7 @@
 package dev.pgbell.sink.elasticsearch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.spi.Destination;
@@ -177,17 +179,27 @@ final class Generations {
       }
     }
     actions.addObject().putObject("add").put("index", target.name()).put("alias", alias);
-    Reply reply =
-        cluster.send(
-            Call.of(
-                "POST",
-                "/_aliases?timeout=" + Call.SERVER_TIMEOUT,
-                Json.object().<ObjectNode>set("actions", actions)));
+    Reply reply = changeAliases(actions);
+    if (reply.status() == 400 && new String(reply.body(), UTF_8).contains("must_exist")) {
+      // Early releases of OpenSearch 2 refuse must_exist. There, upkeep removes a second holder.
+      actions
+          .findParents("must_exist")
+          .forEach(removal -> ((ObjectNode) removal).remove("must_exist"));
+      reply = changeAliases(actions);
+    }
     if (reply.status() == 404) {
       throw Failures.unavailable(
           "The alias " + alias + " changed while pgbell was moving it. Try again.");
     }
     reply.requireOk();
+  }
+
+  private Reply changeAliases(ArrayNode actions) {
+    return cluster.send(
+        Call.of(
+            "POST",
+            "/_aliases?timeout=" + Call.SERVER_TIMEOUT,
+            Json.object().<ObjectNode>set("actions", actions)));
   }
 
   private Index require(Destination destination, List<Index> found) {
