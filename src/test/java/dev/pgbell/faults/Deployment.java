@@ -38,9 +38,9 @@ final class Deployment implements AutoCloseable {
     gateways =
         Stream.of("a", "b", "c").map(name -> new Member(sandbox, name, Oracle.INDEXES)).toList();
     gateways.forEach(Member::awaitFollowing);
-    search.kill();
+    // With no writer yet and all flushed, the files stand still.
+    sandbox.search().request("POST", "/_flush").ok();
     search.files().backUp();
-    search.restart();
     postgres.stop();
     postgres.files().backUp();
     postgres.restart();

@@ -20,33 +20,33 @@ import java.util.function.Function;
 
 /** The soak's faults. Each is over when it returns, though the gateways may still be recovering. */
 enum Mishap {
-  GATEWAY_KILLED(8, (on, random) -> one(on, random).replace(Command::kill)),
-  GATEWAY_STOPPED(2, (on, random) -> one(on, random).replace(Command::stop)),
+  GATEWAY_KILLED(12, (on, random) -> one(on, random).replace(Command::kill)),
+  GATEWAY_STOPPED(4, (on, random) -> one(on, random).replace(Command::stop)),
   GATEWAY_FROZEN(
-      22,
+      44,
       (on, random) -> {
         Command gateway = one(on, random).process();
         gateway.signal("STOP");
         last(random);
         gateway.signal("CONT");
       }),
-  CONNECTIONS_DROPPED(32, (on, random) -> breakLinks(on, random, TcpProxy::cut)),
-  NETWORK_SILENT(22, (on, random) -> breakLinks(on, random, TcpProxy::silence)),
+  CONNECTIONS_DROPPED(70, (on, random) -> breakLinks(on, random, TcpProxy::cut)),
+  NETWORK_SILENT(44, (on, random) -> breakLinks(on, random, TcpProxy::silence)),
   CONNECTIONS_HALF_OPEN(
-      18, (on, random) -> breakLinks(on, random, TcpProxy::silenceOpenConnections)),
+      36, (on, random) -> breakLinks(on, random, TcpProxy::silenceOpenConnections)),
   NETWORK_SLOW(
-      14, (on, random) -> breakLinks(on, random, link -> link.delay(Duration.ofMillis(50)))),
+      28, (on, random) -> breakLinks(on, random, link -> link.delay(Duration.ofMillis(50)))),
   BACKENDS_TERMINATED(
-      14,
+      28,
       (on, random) ->
           on.sandbox
               .db()
               .execute(
                   "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name LIKE 'pgbell%'")),
   BULK_429(
-      16, (on, random) -> interfere(on, random, proxy -> proxy.refuseEvery(Request::isBulk, 429))),
+      32, (on, random) -> interfere(on, random, proxy -> proxy.refuseEvery(Request::isBulk, 429))),
   BULK_413(
-      10,
+      20,
       (on, random) ->
           interfere(
               on,
@@ -55,13 +55,13 @@ enum Mishap {
                   proxy.refuseEvery(
                       request -> request.isBulk() && request.body().length() > 3000, 413))),
   SERVER_ERROR(
-      16,
+      32,
       (on, random) -> {
         int status = List.of(500, 502, 503, 504).get(random.nextInt(4));
         interfere(on, random, proxy -> proxy.refuseEvery(request -> true, status));
       }),
   WRITE_BLOCK(
-      10,
+      20,
       (on, random) -> {
         String settings = "/{prefix}" + pick(Oracle.names(), random) + "/_settings";
         on.sandbox.search().request("PUT", settings, "{\"index.blocks.write\": true}").ok();
@@ -69,10 +69,10 @@ enum Mishap {
         on.sandbox.search().request("PUT", settings, "{\"index.blocks.write\": null}").ok();
       }),
   REPLY_LOST(
-      20, (on, random) -> interfere(on, random, proxy -> proxy.loseNextReply(Request::isBulk))),
-  BULK_LATE(20, (on, random) -> interfere(on, random, proxy -> proxy.holdNext(Request::isBulk))),
+      40, (on, random) -> interfere(on, random, proxy -> proxy.loseNextReply(Request::isBulk))),
+  BULK_LATE(40, (on, random) -> interfere(on, random, proxy -> proxy.holdNext(Request::isBulk))),
   BULK_LATE_AFTER_TIMEOUT(
-      14,
+      28,
       (on, random) ->
           interfere(
               on,
@@ -83,16 +83,16 @@ enum Mishap {
                 sender.toSearch.heal();
               })),
   BULK_LATE_AFTER_KILL(
-      4,
+      8,
       (on, random) ->
           interfere(
               on,
               random,
               proxy -> proxy.holdNext(Request::isBulk),
               sender -> sender.replace(Command::kill))),
-  POSTGRES_KILLED(2, (on, random) -> killPostgres(on, DataFolder::backUp)),
+  POSTGRES_KILLED(4, (on, random) -> killPostgres(on, DataFolder::backUp)),
   POSTGRES_KILLED_UNFLUSHED(
-      2,
+      4,
       Loss.DATA,
       (on, random) -> {
         on.writers.commitAsynchronously(true);
@@ -100,11 +100,11 @@ enum Mishap {
         killPostgres(on, DataFolder::backUp);
         on.writers.commitAsynchronously(false);
       }),
-  POSTGRES_RESTORED(1, Loss.DATA, (on, random) -> killPostgres(on, DataFolder::restore)),
+  POSTGRES_RESTORED(2, Loss.DATA, (on, random) -> killPostgres(on, DataFolder::restore)),
   SEARCH_KILLED(1, (on, random) -> killSearch(on, DataFolder::backUp)),
   SEARCH_RESTORED(1, Loss.DATA, (on, random) -> killSearch(on, DataFolder::restore)),
   INDEX_DELETED(
-      1,
+      2,
       Loss.DATA,
       (on, random) -> {
         Search search = on.sandbox.search();
@@ -117,7 +117,7 @@ enum Mishap {
     DATA
   }
 
-  /** How many of every 250 faults are of this kind. The slow ones are rare. */
+  /** How many of every 500 faults are of this kind. The slow ones are rare. */
   final int share;
 
   final Loss loss;

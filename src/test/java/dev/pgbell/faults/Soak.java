@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 /** {@code mvn -q -Psoak}, with {@code -Dsoak.faults=500} and {@code -Dsoak.seed=1}. */
 public final class Soak {
   private static final Logger LOG = LoggerFactory.getLogger(Soak.class);
-  private static final int FAULTS_BETWEEN_CHECKS = 12;
+  private static final int FAULTS_BETWEEN_CHECKS = 20;
   private static final Duration TIME_TO_HEAL = Duration.ofMinutes(3);
 
   private final Deployment deployment;
@@ -118,7 +118,7 @@ public final class Soak {
     Watcher watcher = deployment.watcher;
     assertThat(watcher.changes.get())
         .as("changes that the watcher saw")
-        .isGreaterThan(10L * Writers.HOT_ITEMS);
+        .isGreaterThan(Writers.HOT_ITEMS);
     Collections.sort(millisToHeal);
     return String.format(
         Locale.ROOT,

@@ -77,12 +77,13 @@ final class Watcher implements AutoCloseable {
       return;
     }
     String name = reading.get("_index").asText() + "/" + reading.get("_id").asText();
+    boolean seenBefore = histories.containsKey(name);
     History history = histories.computeIfAbsent(name, unseen -> new History());
     JsonNode before = history.last();
     JsonNode now = reading.path("_source");
     readings.incrementAndGet();
     if (!now.equals(before)) {
-      changes.incrementAndGet();
+      changes.addAndGet(seenBefore ? 1 : 0);
       if (!history.advancesTo(now)) {
         regressions.add("%s went from [%s] to [%s]".formatted(name, before, now));
       }

@@ -101,7 +101,7 @@ final class Writers implements AutoCloseable {
       try (Session session = database.connect().begin()) {
         while (!threads.isShutdown()) {
           transact(session, random);
-          pause(random.nextInt(60));
+          pause(random.nextInt(150));
         }
       } catch (RuntimeException e) {
         if (connectedAt % 2 == 1 || connectedAt != outages.get()) {

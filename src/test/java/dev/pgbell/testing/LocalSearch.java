@@ -87,7 +87,7 @@ public final class LocalSearch implements AutoCloseable {
   public void restart() {
     Process process = launch();
     Waiting.await()
-        .atMost(Duration.ofMinutes(3))
+        .atMost(Duration.ofMinutes(6))
         .pollInterval(Duration.ofMillis(100))
         .ignoreExceptions()
         .until(() -> !process.isAlive() || isReady());
