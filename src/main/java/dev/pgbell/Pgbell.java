@@ -1,22 +1,14 @@
 package dev.pgbell;
 
-import static java.util.stream.Collectors.toSet;
-
-import dev.pgbell.capture.Feeds;
 import dev.pgbell.capture.Migrations;
 import dev.pgbell.capture.Uninstaller;
 import dev.pgbell.config.Config;
 import dev.pgbell.config.HttpConfig;
-import dev.pgbell.config.IndexConfig;
 import dev.pgbell.config.InvalidInputException;
-import dev.pgbell.config.Problems;
 import dev.pgbell.deliver.Delivery;
 import dev.pgbell.deliver.Dispatcher;
-import dev.pgbell.document.Outlet;
 import dev.pgbell.document.Outlets;
 import dev.pgbell.maintain.Findings;
-import dev.pgbell.maintain.Maintainer;
-import dev.pgbell.maintain.Presence;
 import dev.pgbell.maintain.Progress;
 import dev.pgbell.maintain.RebuildOptions;
 import dev.pgbell.maintain.Rebuilds;
@@ -26,7 +18,6 @@ import dev.pgbell.maintain.Roster;
 import dev.pgbell.maintain.Succession;
 import dev.pgbell.maintain.Waiter;
 import dev.pgbell.plan.Plan;
-import dev.pgbell.plan.compile.Planner;
 import dev.pgbell.plan.compile.Proposal;
 import dev.pgbell.postgres.Database;
 import dev.pgbell.postgres.DatabaseException;
@@ -42,30 +33,23 @@ import dev.pgbell.store.Generations;
 import dev.pgbell.store.Installation;
 import dev.pgbell.store.Parked;
 import dev.pgbell.support.Lists;
-import dev.pgbell.support.Words;
 import dev.pgbell.transform.Plugins;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Everything that pgbell does, for one configuration. Methods throw {@link PgbellException} with a
  * message for the user. Those that stage work also deliver it, so they need no running gateway.
  */
 public final class Pgbell implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Pgbell.class);
 
   private final Config config;
   private final Database database;
@@ -73,6 +57,8 @@ public final class Pgbell implements AutoCloseable {
   private final Plugins plugins;
   private final List<Gateway> gateways = new CopyOnWriteArrayList<>();
   private final Outlets outlets;
+  private final FilePlans plans;
+  private final Launcher launcher;
 
   Pgbell(Config config, Database database, Sinks sinks, Plugins plugins) {
     this.config = config;
@@ -80,6 +66,8 @@ public final class Pgbell implements AutoCloseable {
     this.sinks = sinks;
     this.plugins = plugins;
     this.outlets = new Outlets(sinks::of, plugins::open);
+    this.plans = new FilePlans(config, database, outlets);
+    this.launcher = new Launcher(config, database, outlets, plans);
   }
 
   /** Starts from nothing: give it a file, or connections and definitions in code. */
@@ -106,9 +94,9 @@ public final class Pgbell implements AutoCloseable {
 
   /** Installs the schema and the triggers, and gives each of the roles what a gateway needs. */
   public void migrate(List<String> grantees) throws InterruptedException {
-    List<Plan> plans = plans();
+    List<Plan> all = plans.all();
     try {
-      Migrations.apply(database, plans, grantees);
+      Migrations.apply(database, all, grantees);
     } catch (DatabaseException e) {
       throw e.hasState("42501")
           ? new PgbellException(
@@ -120,7 +108,7 @@ public final class Pgbell implements AutoCloseable {
 
   /** What {@link #migrate} does, as plain SQL for another tool to apply. */
   public String migrationScript(List<String> grantees) {
-    return Migrations.script(plans(), grantees);
+    return Migrations.script(plans.all(), grantees);
   }
 
   /**
@@ -142,15 +130,7 @@ public final class Pgbell implements AutoCloseable {
 
   /** As {@link #start(boolean)}. {@code onDelivery} hears of each batch, and must be quick. */
   public Gateway start(boolean rebuild, Consumer<Delivery> onDelivery) {
-    List<Plan> plans = prepare(rebuild);
-    Maintainer maintainer = maintainer();
-    Gateway gateway =
-        gateway(
-            plans,
-            feeds(),
-            maintainer,
-            Dispatcher.listening(
-                database, outlets, maintainer::wake, maintainer.shareTroubles(), onDelivery));
+    Gateway gateway = launcher.start(rebuild, onDelivery);
     gateways.add(gateway);
     return gateway;
   }
@@ -167,15 +147,7 @@ public final class Pgbell implements AutoCloseable {
 
   /** Runs a gateway until nothing is left to deliver. Returns how many documents are parked. */
   public long runOnce(boolean rebuild) throws InterruptedException {
-    List<Plan> plans = prepare(rebuild);
-    Maintainer maintainer = maintainer();
-    feeds().drain();
-    Waiter waiter = new Waiter(database, outlets, config.indexNames());
-    try (Gateway gateway =
-        gateway(
-            plans, feeds(), maintainer, Dispatcher.polling(database, outlets, maintainer::wake))) {
-      return Retries.whileItMayPass("Waiting", () -> waiter.awaitAll(maintainer));
-    }
+    return launcher.runOnce(rebuild);
   }
 
   /**
@@ -183,7 +155,7 @@ public final class Pgbell implements AutoCloseable {
    */
   public long await(Duration timeout) throws InterruptedException {
     database.change(Installation::require);
-    feeds().catchUp(timeout);
+    launcher.feeds().catchUp(timeout);
     return new Waiter(database, outlets, config.indexNames()).await(timeout);
   }
 
@@ -196,14 +168,16 @@ public final class Pgbell implements AutoCloseable {
         });
   }
 
+  /** Looks for all that would keep the indexes from being right or quick. Changes nothing. */
   public Checkup.Result check() {
     Checkup.Result found = Checkup.run(database, outlets, config.indexes());
     return new Checkup.Result(
-        Lists.concat(found.problems(), feeds().problems()), found.fileIsValid());
+        Lists.concat(found.problems(), launcher.feeds().problems()), found.fileIsValid());
   }
 
+  /** Shows what an index would hold. It needs no migration and no sink. */
   public Preview preview(String index) {
-    Plan plan = plan(config.index(index));
+    Plan plan = plans.of(config.index(index));
     return new Preview(database, plan, outlets.transformsOf(plan));
   }
 
@@ -215,7 +189,7 @@ public final class Pgbell implements AutoCloseable {
   /** Builds a generation from the file, migrating first if that needs new triggers. */
   public Findings rebuild(String index, RebuildOptions options, Consumer<Progress> progress)
       throws InterruptedException {
-    Plan plan = usablePlan(config.index(index));
+    Plan plan = plans.usable(config.index(index));
     if (!database.ask(
         session ->
             Installation.exists(session)
@@ -279,6 +253,7 @@ public final class Pgbell implements AutoCloseable {
     return delivering(index, () -> new Resyncs(database, outlets).ids(index, ids));
   }
 
+  /** Indexes again the rows that meet an SQL condition. */
   public Resyncs.Result resyncWhere(String index, String condition) throws InterruptedException {
     return delivering(index, () -> new Resyncs(database, outlets).where(index, condition));
   }
@@ -315,82 +290,6 @@ public final class Pgbell implements AutoCloseable {
     return delivering(index, () -> new Resyncs(database, outlets).parked(generations(index)));
   }
 
-  /** An index that is being served goes on as it is, even if the file no longer fits its tables. */
-  private List<Plan> prepare(boolean rebuild) {
-    List<Generation> stored = generations(null);
-    Set<String> known = stored.stream().map(Generation::index).collect(toSet());
-    List<Plan> plans = new ArrayList<>();
-    Problems problems = new Problems();
-
-    for (IndexConfig index : config.indexes()) {
-
-      try {
-        plans.add(usablePlan(index));
-      } catch (InvalidInputException e) {
-        if (rebuild || !known.contains(index.name())) {
-          problems.add(e);
-        } else {
-          LOG.warn(
-              "{}: keeping the stored definition. {}",
-              index.name(),
-              Words.oneLine(String.valueOf(e.getMessage())));
-        }
-      } catch (DatabaseException e) {
-        // A missing grant or a policy pauses that index alone, and delivery says so.
-        if (rebuild || !known.contains(index.name()) || !e.hasState("42501")) {
-          throw e;
-        }
-      }
-    }
-    problems.throwIfAny();
-    // Finds a wrong address or password now, whether or not there is anything to send.
-    stored.stream()
-        .map(generation -> database.ask(session -> outlets.open(session, generation)))
-        .filter(outlet -> outlet.equipment().lack().isEmpty())
-        .findFirst()
-        .ifPresent(Outlet::inventory);
-    new Succession(database, outlets).settle();
-    plans.forEach(plan -> new Roster(database, outlets).ensure(plan, rebuild));
-    known.stream()
-        .filter(index -> !config.indexNames().contains(index))
-        .forEach(
-            index ->
-                LOG.warn(
-                    "{} is not in the file, and is still kept current. `pgbell prune {} --forget` stops that.",
-                    index,
-                    index));
-    return plans;
-  }
-
-  private Feeds feeds() {
-    return new Feeds(
-        database,
-        outlets,
-        config.indexes(),
-        config.elasticsearch() == null ? "" : config.elasticsearch().prefix());
-  }
-
-  private Maintainer maintainer() {
-    Map<String, Duration> verifyEvery = new HashMap<>();
-    for (IndexConfig index : config.indexes()) {
-      Optional.ofNullable(index.verifyEvery())
-          .ifPresent(every -> verifyEvery.put(index.name(), every));
-    }
-    return new Maintainer(database, outlets, verifyEvery);
-  }
-
-  private Gateway gateway(
-      List<Plan> plans, Feeds feeds, Maintainer maintainer, Dispatcher dispatcher) {
-    return new Gateway(
-        maintainer,
-        dispatcher,
-        new Presence(database),
-        feeds,
-        () ->
-            database.ask(
-                session -> StatusReader.read(session, outlets, config.indexNames(), plans)));
-  }
-
   private <T> T delivering(@Nullable String index, Retries.Step<T> work)
       throws InterruptedException {
     requireKnown(index);
@@ -412,24 +311,6 @@ public final class Pgbell implements AutoCloseable {
           Installation.require(session);
           return index == null ? Generations.all(session) : Generations.of(session, index);
         });
-  }
-
-  private Plan plan(IndexConfig index) {
-    return database.transaction(session -> Planner.plan(session, index));
-  }
-
-  private Plan usablePlan(IndexConfig index) {
-    Plan plan = plan(index);
-    outlets.require(plan, index);
-    return plan;
-  }
-
-  private List<Plan> plans() {
-    List<Plan> plans = new ArrayList<>();
-    Problems problems = new Problems();
-    config.indexes().forEach(index -> problems.check(() -> plans.add(plan(index))));
-    problems.throwIfAny();
-    return plans;
   }
 
   /** Stops its gateways, and closes everything but what the application gave it. */
