@@ -6,11 +6,9 @@ import org.jspecify.annotations.Nullable;
 /** A transform failed as a whole. No document is to blame, so the work is tried again. */
 final class TransformException extends PgbellException {
   private static final long serialVersionUID = 1L;
-  private final boolean mayPass;
 
   TransformException(String plugin, String what, boolean mayPass, @Nullable Throwable cause) {
-    super("The transform \"" + plugin + "\" " + what, cause);
-    this.mayPass = mayPass;
+    super("The transform \"" + plugin + "\" " + what, mayPass, cause);
   }
 
   static TransformException of(String plugin, Throwable failure) {
@@ -18,10 +16,5 @@ final class TransformException extends PgbellException {
         ? new TransformException(plugin, "failed. " + known.getMessage(), known.mayPass(), known)
         : new TransformException(
             plugin, "failed with " + failure, failure instanceof Exception, failure);
-  }
-
-  @Override
-  public boolean mayPass() {
-    return mayPass;
   }
 }

@@ -1,6 +1,7 @@
 package dev.pgbell.maintain;
 
 import dev.pgbell.postgres.Database;
+import dev.pgbell.spi.PgbellException;
 import dev.pgbell.store.Backlog;
 import dev.pgbell.store.Generation;
 import dev.pgbell.store.Generations;
@@ -24,7 +25,7 @@ final class Deliveries {
       Generation.Problem problem =
           database.ask(session -> Generations.reload(session, generation)).problemWithin(waited);
       if (problem != null && (!problem.mayPass() || waited.compareTo(PATIENCE) > 0)) {
-        throw new StalledException(problem.message(), problem.mayPass());
+        throw new PgbellException(problem.message(), problem.mayPass());
       }
       backoff.pause();
     }

@@ -205,7 +205,7 @@ public final class Rebuilds {
     try {
       return step.run();
     } catch (DatabaseException e) {
-      throw new StalledException(outlet.explain(e), e.mayPass());
+      throw new PgbellException(outlet.explain(e), e.mayPass());
     }
   }
 

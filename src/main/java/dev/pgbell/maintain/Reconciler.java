@@ -6,6 +6,7 @@ import dev.pgbell.document.Page;
 import dev.pgbell.plan.KeyRange;
 import dev.pgbell.postgres.Database;
 import dev.pgbell.spi.Address;
+import dev.pgbell.spi.PgbellException;
 import dev.pgbell.spi.StoredDocument;
 import dev.pgbell.store.Generation;
 import dev.pgbell.store.Generations;
@@ -157,7 +158,7 @@ final class Reconciler {
       follow(SUSPECTS_AT_ONCE);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new StalledException("The comparison was stopped.", true);
+      throw new PgbellException("The comparison was stopped.", true);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.pgbell.maintain;
 import dev.pgbell.document.Outlet;
 import dev.pgbell.document.Outlets;
 import dev.pgbell.postgres.Database;
+import dev.pgbell.spi.PgbellException;
 import dev.pgbell.store.Generations;
 import dev.pgbell.store.Ownership;
 import dev.pgbell.support.Deadline;
@@ -84,7 +85,7 @@ public record Succession(Database database, Outlets outlets) {
       return true;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new StalledException("Stopped before anything was written.", true);
+      throw new PgbellException("Stopped before anything was written.", true);
     }
   }
 }

@@ -6,17 +6,28 @@ import org.jspecify.annotations.Nullable;
 public class PgbellException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
+  private final boolean mayPass;
+
   public PgbellException(String message) {
-    super(message);
+    this(message, false);
+  }
+
+  public PgbellException(String message, boolean mayPass) {
+    this(message, mayPass, null);
   }
 
   public PgbellException(String message, @Nullable Throwable cause) {
+    this(message, false, cause);
+  }
+
+  public PgbellException(String message, boolean mayPass, @Nullable Throwable cause) {
     super(message, cause);
+    this.mayPass = mayPass;
   }
 
   /** Whether the same call may succeed later with nobody changing anything. */
   public boolean mayPass() {
-    return false;
+    return mayPass;
   }
 
   /** What to tell the user about any failure, expected or not. */

@@ -19,16 +19,11 @@ public final class SinkException extends PgbellException {
   private final Kind kind;
 
   public SinkException(Kind kind, String message, @Nullable Throwable cause) {
-    super(message, cause);
+    super(message, kind != Kind.REFUSED, cause);
     this.kind = kind;
   }
 
   public Kind kind() {
     return kind;
-  }
-
-  @Override
-  public boolean mayPass() {
-    return kind != Kind.REFUSED;
   }
 }

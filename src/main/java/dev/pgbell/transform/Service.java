@@ -83,12 +83,12 @@ final class Service implements AutoCloseable {
           answers.accept(wave.get(i), replies.get(i).get());
         }
       } catch (CancellationException e) {
-        throw new Failure(
+        throw new PgbellException(
             host + " did not answer in " + Words.duration(timeout) + ". Check its load.", true);
       } catch (ExecutionException e) {
-        throw e.getCause() instanceof Failure known
+        throw e.getCause() instanceof PgbellException known
             ? known
-            : new Failure(
+            : new PgbellException(
                 "Cannot ask "
                     + host
                     + (e.getCause() instanceof IOException io ? ": " + Network.reasonOf(io) : "")
@@ -124,7 +124,7 @@ final class Service implements AutoCloseable {
         case 400, 414, 422 -> new Answer(NULL, host + " answered " + status + " to its key.");
         default -> {
           boolean mayPass = status >= 500 || status == 408 || status == 429;
-          throw new Failure(
+          throw new PgbellException(
               host
                   + " answered "
                   + status
@@ -148,7 +148,7 @@ final class Service implements AutoCloseable {
           .readValue(body);
       return new Answer(body, null);
     } catch (IOException e) {
-      throw new Failure("The answer of " + host + " is not JSON. Check \"url\".", false);
+      throw new PgbellException("The answer of " + host + " is not JSON. Check \"url\".", false);
     }
   }
 
@@ -156,20 +156,5 @@ final class Service implements AutoCloseable {
   public void close() throws IOException {
     http.close();
     Threads.interrupt(threads);
-  }
-
-  private static final class Failure extends PgbellException {
-    private static final long serialVersionUID = 1L;
-    private final boolean mayPass;
-
-    Failure(String message, boolean mayPass) {
-      super(message);
-      this.mayPass = mayPass;
-    }
-
-    @Override
-    public boolean mayPass() {
-      return mayPass;
-    }
   }
 }
