@@ -44,6 +44,7 @@ record Launcher(Config config, Database database, Outlets outlets, FilePlans pla
     Maintainer maintainer = maintainer();
     return gateway(
         planned,
+        feeds(),
         maintainer,
         Dispatcher.listening(
             database, outlets, maintainer::wake, maintainer.shareTroubles(), onDelivery));
@@ -52,10 +53,12 @@ record Launcher(Config config, Database database, Outlets outlets, FilePlans pla
   long runOnce(boolean rebuild) throws InterruptedException {
     List<Plan> planned = prepare(rebuild);
     Maintainer maintainer = maintainer();
-    feeds().drain();
-    Waiter waiter = new Waiter(database, outlets, config.indexNames());
+    Feeds feeds = feeds();
     try (Gateway gateway =
-        gateway(planned, maintainer, Dispatcher.polling(database, outlets, maintainer::wake))) {
+        gateway(
+            planned, feeds, maintainer, Dispatcher.polling(database, outlets, maintainer::wake))) {
+      feeds.catchUp(Duration.ofDays(1));
+      Waiter waiter = new Waiter(database, outlets, config.indexNames());
       return Retries.whileItMayPass("Waiting", () -> waiter.awaitAll(maintainer));
     }
   }
@@ -129,12 +132,13 @@ record Launcher(Config config, Database database, Outlets outlets, FilePlans pla
     return new Maintainer(database, outlets, verifyEvery);
   }
 
-  private Gateway gateway(List<Plan> planned, Maintainer maintainer, Dispatcher dispatcher) {
+  private Gateway gateway(
+      List<Plan> planned, Feeds feeds, Maintainer maintainer, Dispatcher dispatcher) {
     return new Gateway(
         maintainer,
         dispatcher,
         new Presence(database),
-        feeds(),
+        feeds,
         () ->
             database.ask(
                 session -> StatusReader.read(session, outlets, config.indexNames(), planned)));

@@ -21,7 +21,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * The polls and Kafka topics of a file. One that fails is reported and retried, and stops no other.
  */
 public final class Feeds implements AutoCloseable {
-  private static final Duration LONGEST_DRAIN = Duration.ofDays(1);
 
   private final Database database;
   private final List<Feed> feeds = new ArrayList<>();
@@ -63,16 +62,6 @@ public final class Feeds implements AutoCloseable {
       } catch (PgbellException e) {
         throw new PgbellException(subject(feed) + ": " + e.getMessage(), e);
       }
-    }
-  }
-
-  /** Stages what the sources hold now, and closes. */
-  public void drain() throws InterruptedException {
-    try {
-      start();
-      catchUp(LONGEST_DRAIN);
-    } finally {
-      close();
     }
   }
 
