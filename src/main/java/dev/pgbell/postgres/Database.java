@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The connection pool. Nothing outlives a transaction, so a transaction pooler may sit between. */
 public final class Database implements AutoCloseable {
   private static final int MAX_CONNECTIONS = 20;
+  private static final int OLDEST_SERVER = 14;
 
   /**
    * Documents must not depend on anyone's settings. A hidden row must raise an error, since it
@@ -65,7 +66,7 @@ public final class Database implements AutoCloseable {
   /** A session in which each statement commits by itself. */
   public Session connect() {
     try {
-      Connection connection = dataSource().getConnection();
+      Connection connection = supported(dataSource().getConnection());
       return borrowed == null
           ? new Session(this, connection, null)
           : new Session(this, connection, Loan.take(connection));
@@ -129,6 +130,21 @@ public final class Database implements AutoCloseable {
       }
     }
     return pool;
+  }
+
+  /** The driver knows the version without asking. */
+  private static Connection supported(Connection connection) throws SQLException {
+    int version = connection.getMetaData().getDatabaseMajorVersion();
+    if (version < OLDEST_SERVER) {
+      connection.close();
+      throw new PgbellException(
+          "This is PostgreSQL "
+              + version
+              + ", and pgbell needs "
+              + OLDEST_SERVER
+              + " or later. Upgrade the server.");
+    }
+    return connection;
   }
 
   private boolean readsCommittedByDefault() {
