@@ -624,6 +624,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <!-- Failsafe does not read -DskipTests by itself. -->
+          <skipTests>${skipTests}</skipTests>
           <forkCount>1</forkCount>
           <reuseForks>true</reuseForks>
           <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>

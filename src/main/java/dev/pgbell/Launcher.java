@@ -39,8 +39,10 @@ import org.slf4j.LoggerFactory;
 record Launcher(Config config, Database database, Outlets outlets, FilePlans plans) {
   private static final Logger LOG = LoggerFactory.getLogger(Launcher.class);
 
+  private record Planned(List<Plan> plans, int newestGeneration) {}
+
   Gateway start(boolean rebuild, Consumer<Delivery> onDelivery) {
-    List<Plan> planned = prepare(rebuild);
+    Planned planned = prepare(rebuild);
     Maintainer maintainer = maintainer();
     return gateway(
         planned,
@@ -51,7 +53,7 @@ record Launcher(Config config, Database database, Outlets outlets, FilePlans pla
   }
 
   long runOnce(boolean rebuild) throws InterruptedException {
-    List<Plan> planned = prepare(rebuild);
+    Planned planned = prepare(rebuild);
     Maintainer maintainer = maintainer();
     Feeds feeds = feeds();
     try (Gateway gateway =
@@ -72,7 +74,7 @@ record Launcher(Config config, Database database, Outlets outlets, FilePlans pla
   }
 
   /** An index that is being served goes on as it is, even if the file no longer fits its tables. */
-  private List<Plan> prepare(boolean rebuild) {
+  private Planned prepare(boolean rebuild) {
     List<Generation> stored =
         database.ask(
             session -> {
@@ -120,7 +122,8 @@ record Launcher(Config config, Database database, Outlets outlets, FilePlans pla
                     "{} is not in the file, and is still kept current. `pgbell prune {} --forget` stops that.",
                     index,
                     index));
-    return usable;
+    return new Planned(
+        usable, database.ask(Generations::all).stream().mapToInt(Generation::id).max().orElse(0));
   }
 
   private Maintainer maintainer() {
@@ -133,7 +136,7 @@ record Launcher(Config config, Database database, Outlets outlets, FilePlans pla
   }
 
   private Gateway gateway(
-      List<Plan> planned, Feeds feeds, Maintainer maintainer, Dispatcher dispatcher) {
+      Planned planned, Feeds feeds, Maintainer maintainer, Dispatcher dispatcher) {
     return new Gateway(
         maintainer,
         dispatcher,
@@ -141,6 +144,12 @@ record Launcher(Config config, Database database, Outlets outlets, FilePlans pla
         feeds,
         () ->
             database.ask(
-                session -> StatusReader.read(session, outlets, config.indexNames(), planned)));
+                session ->
+                    StatusReader.read(
+                        session,
+                        outlets,
+                        config.indexNames(),
+                        planned.plans(),
+                        planned.newestGeneration())));
   }
 }

@@ -92,15 +92,19 @@ public final class Pgbell implements AutoCloseable {
     migrate(List.of());
   }
 
-  /** Installs the schema and the triggers, and gives each of the roles what a gateway needs. */
-  public void migrate(List<String> grantees) throws InterruptedException {
+  /**
+   * Installs the schema and the triggers, and gives each of the roles what a gateway needs. Returns
+   * on how many tables it changed the triggers.
+   */
+  public int migrate(List<String> grantees) throws InterruptedException {
     List<Plan> all = plans.all();
     try {
-      Migrations.apply(database, all, grantees);
+      return Migrations.apply(database, all, grantees);
     } catch (DatabaseException e) {
       throw e.hasState("42501")
           ? new PgbellException(
-              e.getMessage() + " Migrate as a role that owns the tables and may create a schema.",
+              e.getMessage()
+                  + " Run `pgbell migrate` as a role that owns the tables and may create a schema, then try again.",
               e)
           : e;
     }

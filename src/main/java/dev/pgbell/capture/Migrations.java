@@ -37,7 +37,8 @@ public final class Migrations {
 
   private Migrations() {}
 
-  public static void apply(Database database, List<Plan> plans, List<String> grantees)
+  /** Returns on how many tables it changed the triggers. */
+  public static int apply(Database database, List<Plan> plans, List<String> grantees)
       throws InterruptedException {
     List<Plan> live =
         database.transaction(
@@ -55,7 +56,7 @@ public final class Migrations {
           session.execute(declarations.sql());
           grantees.forEach(role -> session.execute(CaptureSql.grant(role, plans)));
         });
-    Triggers.attach(database);
+    return Triggers.attach(database);
   }
 
   /** Everything as plain SQL, which can be applied any number of times, in a transaction or not. */

@@ -3,6 +3,7 @@ package dev.pgbell.cli;
 import dev.pgbell.Pgbell;
 import dev.pgbell.config.InvalidInputException;
 import dev.pgbell.spi.PgbellException;
+import dev.pgbell.support.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,8 +47,14 @@ final class MigrateCommand extends Subcommand {
       } else if (folder != null) {
         write(folder, pgbell.migrationScript(grantees));
       } else {
-        pgbell.migrate(grantees);
-        out().println("The schema and the triggers are up to date.");
+        int tables = pgbell.migrate(grantees);
+        out()
+            .println(
+                tables == 0
+                    ? "The schema and the triggers are up to date."
+                    : "Updated the triggers of " + Words.count(tables, "table") + ".");
+        grantees.forEach(
+            role -> out().println("Granted " + Words.oneLine(role) + " what a gateway needs."));
       }
       return Main.DONE;
     }

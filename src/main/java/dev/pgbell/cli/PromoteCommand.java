@@ -18,6 +18,11 @@ final class PromoteCommand extends IndexCommand {
   public Integer call() throws InterruptedException {
     try (Pgbell pgbell = open()) {
       out().println(pgbell.promote(index, replaceIndex) + " is serving.");
+      if (replaceIndex) {
+        out()
+            .println(
+                "If the name was an alias, the indices that it led to are still there, for you to delete.");
+      }
       return Main.DONE;
     }
   }

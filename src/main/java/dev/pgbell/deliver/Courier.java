@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -31,6 +32,7 @@ final class Courier {
   private final Doubts doubts;
   private final Troubles troubles;
   private final Consumer<Delivery> onDelivery;
+  private final Map<Integer, Generation> troubled = new ConcurrentHashMap<>();
 
   Courier(
       Database database,
@@ -89,6 +91,16 @@ final class Courier {
     }
   }
 
+  /** A generation with nothing left that is due has healed, though another gateway did the work. */
+  void noticeHealing(List<Queue> due) {
+    for (Generation generation : List.copyOf(troubled.values())) {
+      if (due.stream().noneMatch(queue -> queue.feeds(generation))) {
+        troubled.remove(generation.id());
+        troubles.clear(generation.toString());
+      }
+    }
+  }
+
   private boolean attempt(
       Session session, Outlet outlet, List<Reference> references, Receipt receipt) {
     Generation generation = outlet.generation();
@@ -121,6 +133,7 @@ final class Courier {
                   problem,
                   e instanceof PgbellException known && known.mayPass()));
       troubles.report(generation.toString(), problem);
+      troubled.put(generation.id(), generation);
       return false;
     }
   }

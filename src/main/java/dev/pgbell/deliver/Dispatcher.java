@@ -43,6 +43,7 @@ public final class Dispatcher implements AutoCloseable {
   private final AtomicBoolean rung = new AtomicBoolean();
   private final AtomicBoolean progressed = new AtomicBoolean();
   private final ExecutorService thread = Threads.pool("dispatch", 1);
+  private final Courier courier;
   private final Crew crew;
   private final Doorbell doorbell;
   private Deadline nextSurvey = Deadline.now();
@@ -57,8 +58,8 @@ public final class Dispatcher implements AutoCloseable {
     this.troubles = troubles;
     this.database = database;
     this.onReconcileWanted = onReconcileWanted;
-    this.crew =
-        new Crew(new Courier(database, outlets, doubts, troubles, onDelivery), this::delivered);
+    this.courier = new Courier(database, outlets, doubts, troubles, onDelivery);
+    this.crew = new Crew(courier, this::delivered);
     this.doorbell = new Doorbell(database, this::ring, signal::raise);
   }
 
@@ -154,7 +155,13 @@ public final class Dispatcher implements AutoCloseable {
     List<Staging.Waiting> queues = database.ask(Staging::survey);
     nextSurvey =
         Deadline.after(shorter(Duration.ofNanos(2 * (System.nanoTime() - start)), SLOW_POLL));
-    if (queues.isEmpty()) {
+    List<Queue> due =
+        queues.stream()
+            .filter(waiting -> !waiting.age().isNegative())
+            .map(Staging.Waiting::queue)
+            .toList();
+    courier.noticeHealing(due);
+    if (due.isEmpty()) {
       troubles.clear("Delivery");
     }
     return queues;

@@ -32,13 +32,13 @@ public final class StatusReader {
   private final Outlets outlets;
 
   private final List<String> inFile;
-  private final Function<String, Optional<Long>> definitionInFile;
+  private final Function<Generation, Optional<Long>> definitionInFile;
 
   private StatusReader(
       Session session,
       Outlets outlets,
       List<String> inFile,
-      Function<String, Optional<Long>> definitionInFile) {
+      Function<Generation, Optional<Long>> definitionInFile) {
     this.session = session;
     this.outlets = outlets;
     this.inFile = inFile;
@@ -53,21 +53,30 @@ public final class StatusReader {
             session,
             outlets,
             Lists.map(file, IndexConfig::name),
-            name ->
-                Optional.ofNullable(byName.get(name))
+            current ->
+                Optional.ofNullable(byName.get(current.index()))
                     .map(index -> Planner.plan(session, index).id()))
         .read();
   }
 
-  /** For a gateway, which planned its file when it started. It takes three queries. */
+  /**
+   * For a gateway, which planned its file when it started. It takes three queries.
+   *
+   * @param newestAtStart the highest generation id then. A later one comes from a later file.
+   */
   public static Status read(
-      Session session, Outlets outlets, List<String> inFile, List<Plan> plans) {
+      Session session, Outlets outlets, List<String> inFile, List<Plan> plans, int newestAtStart) {
     return new StatusReader(
             session,
             outlets,
             inFile,
-            name ->
-                plans.stream().filter(plan -> plan.index().equals(name)).findFirst().map(Plan::id))
+            current ->
+                plans.stream()
+                    .filter(
+                        plan ->
+                            plan.index().equals(current.index()) && current.id() <= newestAtStart)
+                    .findFirst()
+                    .map(Plan::id))
         .read();
   }
 
@@ -143,7 +152,7 @@ public final class StatusReader {
       String name, Generation current, List<Generation> generations, List<String> advice) {
     long id;
     try {
-      id = definitionInFile.apply(name).orElse(current.definition());
+      id = definitionInFile.apply(current).orElse(current.definition());
     } catch (InvalidInputException e) {
       e.problems()
           .forEach(problem -> advice.add("The file no longer fits the database: " + problem));
@@ -165,6 +174,17 @@ public final class StatusReader {
 
   private static void advise(
       String index, Status.Part part, Generation generation, List<String> advice) {
+    if (part.problem() != null
+        && part.state().equals("previous")
+        && generation.problem() != null
+        && !generation.problem().mayPass()) {
+      advice.add(
+          part.name()
+              + " can no longer be kept current, so a rollback is refused and its backlog grows. `pgbell prune "
+              + index
+              + "` drops it.");
+      return;
+    }
     if (part.problem() != null) {
       advice.add(part.name() + ": " + part.problem());
     }

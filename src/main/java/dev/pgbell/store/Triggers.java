@@ -14,16 +14,19 @@ public final class Triggers {
 
   private Triggers() {}
 
-  /** One table to a transaction, so that no lock is held while another is waited for. */
-  public static void attach(Database database) throws InterruptedException {
-    boolean more = true;
-    while (more) {
-      more =
-          patiently(
-              () ->
-                  database.transaction(
-                      session -> session.ask("SELECT pgbell.attach(true, '1s') AS yes")));
+  /**
+   * One table to a transaction, so that no lock is held while another is waited for. Returns how
+   * many tables it changed.
+   */
+  public static int attach(Database database) throws InterruptedException {
+    int tables = 0;
+    while (patiently(
+        () ->
+            database.transaction(
+                session -> session.ask("SELECT pgbell.attach(true, '1s') AS yes")))) {
+      tables++;
     }
+    return tables;
   }
 
   /** Repeats a step that gives up on a lock, and says once what it is waiting for. */

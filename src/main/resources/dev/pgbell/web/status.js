@@ -107,7 +107,7 @@ function progress({ loaded, expected }, points) {
 function lastVerify({ verified_seconds_ago: age, verify_found: found }) {
   if (age === undefined) return 'Never checked';
   if (found === undefined) return `Checked ${duration(age)} ago`;
-  return `Checked ${duration(age)} ago: ${found ? count(found, 'difference') : 'no differences'}`;
+  return `Checked ${duration(age)} ago: ${found ? `found ${count(found, 'difference')}` : 'no differences'}`;
 }
 
 function parkedList(generation, parked) {

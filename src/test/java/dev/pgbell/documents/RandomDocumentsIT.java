@@ -13,6 +13,7 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -54,7 +55,7 @@ class RandomDocumentsIT {
     gut(
         "SELECT 'capture_' || id || '_1' FROM pgbell.definition WHERE index_name = 'joined'",
         "RETURN NULL");
-    assertThatThrownBy(this::playAndCompare)
+    assertThatThrownBy(this::playManyRounds)
         .hasMessageMatching("(?s)joined: \\d+ documents differ.*");
   }
 
@@ -62,7 +63,7 @@ class RandomDocumentsIT {
   void itFailsWhenRowVersionsDoNotGrow() {
     start(1);
     gut("SELECT 'stamp_' || id FROM pgbell.definition WHERE index_name = 'stamped'", "RETURN NEW");
-    assertThatThrownBy(this::playAndCompare)
+    assertThatThrownBy(this::playManyRounds)
         .hasMessageMatching("(?s)stamped: \\d+ documents differ.*");
   }
 
@@ -75,7 +76,7 @@ class RandomDocumentsIT {
         END $$;
         ALTER ROLE CURRENT_USER SET search_path = public, pg_catalog""");
     start(1);
-    assertThatThrownBy(this::playAndCompare)
+    assertThatThrownBy(this::playManyRounds)
         .hasMessageMatching("(?s)joined: \\d+ documents differ.*");
   }
 
@@ -92,6 +93,11 @@ class RandomDocumentsIT {
         indexes.entrySet().stream()
             .map(index -> index.getKey() + ": " + index.getValue().yaml())
             .collect(Collectors.joining("\n")));
+  }
+
+  /** Writers race, so one round need not leave the gap that a missing rule opens. */
+  private void playManyRounds() {
+    IntStream.range(0, 15).forEach(round -> playAndCompare());
   }
 
   private void playAndCompare() {

@@ -25,6 +25,18 @@ class SeveralGatewaysIT {
         Stream.of("a", "b").map(name -> new Member(sandbox, name, VERIFIED_OFTEN)).toList();
     gateways.forEach(Member::awaitFollowing);
 
+    // One that failed says that it has healed, though the other delivered for it.
+    Member failing = gateways.get(0);
+    Fault refusal = failing.requests.refuseEvery(Request::isBulk, 503);
+    Waiting.await()
+        .until(
+            () -> {
+              sandbox.db().execute("UPDATE item SET price = price + 1");
+              return failing.process().err().contains("WARN");
+            });
+    eventually(() -> assertThat(failing.process().err()).contains("working again"));
+    refusal.release();
+
     // While one is stuck with a batch, the other takes the next.
     List<Fault> batches =
         gateways.stream().map(gateway -> gateway.requests.holdEvery(Request::isBulk)).toList();

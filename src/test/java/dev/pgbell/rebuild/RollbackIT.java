@@ -52,6 +52,9 @@ class RollbackIT extends RebuildScenario {
     pgbell.ok("run", "--migrate", "--once");
 
     assertThat(pgbell.run("rollback", "products").hasStatus(1).err()).contains("shop");
+    assertThat(pgbell.ok("status").out())
+        .contains("can no longer be kept current")
+        .doesNotContain("pgbell rebuild");
     assertServing(SECOND);
 
     pgbell.ok("prune", "products");

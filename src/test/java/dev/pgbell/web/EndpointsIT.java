@@ -80,6 +80,18 @@ class EndpointsIT {
         .hasEntrySatisfying(
             "pgbell_documents_sent_total" + NOTES,
             sent -> assertThat(sent).isGreaterThanOrEqualTo(5));
+    // The gateway's own file is now the outdated one.
+    sandbox.configure("indexes: {notes: {table: note, columns: [id]}}");
+    assertThat(pgbell.ok("migrate").out()).contains("Updated the triggers of 1 table.");
+    pgbell.ok("rebuild", "notes");
+
+    slow = search.holdEvery(HttpProxy.Request::isBulk);
+    db.execute("INSERT INTO note VALUES (6, 'after')");
+    http.awaitHealth(503, "no delivery has failed");
+    assertThat(http.metrics()).containsEntry("pgbell_rebuild_needed" + NOTES, 0.0);
+    slow.release();
+    http.awaitHealth(200, "Search is up to date");
+
     assertThat(http.send("POST", "/health", "").statusCode()).isEqualTo(405);
     assertThat(http.send("HEAD", "/health", "").statusCode()).isEqualTo(200);
     assertThat(http.get("/Reply.class").statusCode()).isEqualTo(404);

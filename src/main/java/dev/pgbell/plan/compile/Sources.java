@@ -114,7 +114,7 @@ final class Sources {
                                 + use.what()
                                 + ", which nothing watches, so documents would go stale. Add it to the index: \"watch: [{table: "
                                 + use.what()
-                                + ", join: {root_column: watched_column}}]\"."));
+                                + ", join: {root_column: watched_column}}]\". If it joins another watched table instead, put it in that one's own \"watch\"."));
               }
             });
     return Lists.map(

@@ -54,7 +54,9 @@ final class Generations {
         strangers.add(
             "an alias of "
                 + found.name()
-                + (rival ? ", which another database's pgbell owns" : ""));
+                + (rival
+                    ? ", which another database's pgbell owns, or one that was uninstalled"
+                    : ""));
       }
     }
     writable
