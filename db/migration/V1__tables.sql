@@ -1,5 +1,10 @@
 -- Every migration here can be applied twice, so that `pgbell migrate --sql` suits any tool.
-CREATE SCHEMA IF NOT EXISTS pgbell;
+-- Flyway has made the schema already, and would log the notice of IF NOT EXISTS as a warning.
+DO $$ BEGIN
+  IF to_regnamespace('pgbell') IS NULL THEN
+    CREATE SCHEMA pgbell;
+  END IF;
+END $$;
 
 CREATE TABLE IF NOT EXISTS pgbell.installation (
   only_row       boolean PRIMARY KEY DEFAULT true CHECK (only_row),

@@ -39,6 +39,10 @@ final class Draft {
     return fault == null && !document.isDropped();
   }
 
+  void threw(String plugin, Exception failure) {
+    fault = "The transform \"" + plugin + "\" threw " + failure;
+  }
+
   void passed(String plugin) {
     document
         .rejection()

@@ -84,7 +84,7 @@ public final class Transforms {
         // From the bytes again, since the transform may have changed some before it threw.
         return Lists.halves(rows).stream().flatMap(half -> apply(half).stream()).toList();
       }
-      blame.ifPresent(failure -> open.get(0).document().reject(failure.toString()));
+      blame.ifPresent(failure -> open.get(0).threw(step.plugin(), failure));
       open.forEach(draft -> draft.passed(step.plugin()));
     }
     return Lists.map(drafts, Draft::finish);

@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,14 +44,16 @@ final class Reconciler {
   private final Outlet outlet;
   private final Mode mode;
   private final Findings findings;
+  private final Sieve sieve;
   private final List<Address> suspects = new ArrayList<>();
-  private @Nullable KeyRange unchecked = KeyRange.ALL;
+  private @Nullable KeyRange unchecked;
 
   private Reconciler(Database database, Outlet outlet, Mode mode) {
     this.database = database;
     this.outlet = outlet;
     this.mode = mode;
     this.findings = new Findings(outlet);
+    this.sieve = new Sieve(outlet);
   }
 
   /** Returns once any repairs are searchable. */
@@ -61,20 +64,20 @@ final class Reconciler {
   private Findings run() throws InterruptedException {
     Generation generation = outlet.generation();
     settle();
-    Parallel.run(
-        "reconcile",
-        THREADS,
-        thread -> {
-          for (KeyRange range = nextRange(); range != null; range = nextRange()) {
-            check(range);
-            follow(SUSPECTS_AT_ONCE);
-          }
-        });
-    Parallel.run(
-        "reconcile",
-        THREADS,
-        slice -> outlet.sink().scan(outlet.destination(), slice, THREADS, this::checkHeld));
-    follow(1);
+    if (sieve.applies()) {
+      walkTable(sieve::addRows);
+      sieve.subtractHeld(THREADS);
+    }
+    if (sieve.isClean()) {
+      findings.addChecked(sieve.documents());
+    } else {
+      walkTable(this::checkRows);
+      Parallel.run(
+          "reconcile",
+          THREADS,
+          slice -> outlet.sink().scan(outlet.destination(), slice, THREADS, this::checkHeld));
+      follow(1);
+    }
     if (mode != Mode.REPORT) {
       // A parked document may have lost its row, as after a TRUNCATE.
       database.change(session -> Parked.retry(session, generation));
@@ -89,6 +92,21 @@ final class Reconciler {
   private void settle() throws InterruptedException {
     Deliveries.await(database, outlet.generation());
     outlet.sink().refresh(outlet.destination());
+  }
+
+  private void walkTable(Consumer<Page> pages) throws InterruptedException {
+    synchronized (this) {
+      unchecked = KeyRange.ALL;
+    }
+    Parallel.run(
+        "reconcile",
+        THREADS,
+        thread -> {
+          for (KeyRange range = nextRange(); range != null; range = nextRange()) {
+            read(range, pages);
+            follow(SUSPECTS_AT_ONCE);
+          }
+        });
   }
 
   private synchronized @Nullable KeyRange nextRange() {
@@ -106,12 +124,12 @@ final class Reconciler {
         session -> outlet.reader().firstRows(session, range, outlet.reader().rowsPerPage()));
   }
 
-  private void check(KeyRange whole) {
+  private void read(KeyRange whole, Consumer<Page> pages) {
     // A range is refused only if many rows have been added to it since it was cut.
     KeyRange rest = whole;
-    while (!tryToCheck(rest)) {
+    while (!tryToRead(rest, pages)) {
       KeyRange first = firstRows(rest);
-      check(first);
+      read(first, pages);
       if (first.equals(rest)) {
         return;
       }
@@ -119,12 +137,14 @@ final class Reconciler {
     }
   }
 
-  private boolean tryToCheck(KeyRange range) {
-    return database.transaction(session -> outlet.reader().read(session, range, this::checkRows));
+  private boolean tryToRead(KeyRange range, Consumer<Page> pages) {
+    return database.transaction(session -> outlet.reader().read(session, range, pages));
   }
 
   private void checkRows(Page page) {
-    List<Found> rows = page.rows().stream().filter(Found::belongs).toList();
+    findings.addChecked(page.rows().stream().filter(Found::belongs).count());
+    List<Found> rows =
+        page.rows().stream().filter(row -> row.belongs() && sieve.mayDiffer(row.id())).toList();
     Map<Address, StoredDocument> stored =
         outlet
             .sink()
@@ -137,10 +157,13 @@ final class Reconciler {
         suspect(row.address());
       }
     }
-    findings.addChecked(rows.size());
   }
 
-  private void checkHeld(List<Address> held) {
+  private void checkHeld(List<Address> scanned) {
+    List<Address> held = scanned.stream().filter(address -> sieve.mayDiffer(address.id())).toList();
+    if (held.isEmpty()) {
+      return;
+    }
     Set<Address> unexplained = new HashSet<>(held);
     database.change(
         session ->

@@ -3,6 +3,7 @@ package dev.pgbell.spi;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -77,6 +78,22 @@ public interface Sink extends AutoCloseable {
 
   /** Passes on every address, a page at a time. Each of {@code slices} calls gets its own share. */
   void scan(Destination destination, int slice, int slices, Consumer<List<Address>> pages);
+
+  /** As {@link #scan}, with each document's bytes. A sink may have a quicker way than this. */
+  default void scanContents(
+      Destination destination,
+      int slice,
+      int slices,
+      int pageSize,
+      BiConsumer<Address, byte[]> documents) {
+    scan(
+        destination,
+        slice,
+        slices,
+        page ->
+            fetch(destination, page)
+                .forEach((address, stored) -> documents.accept(address, stored.json())));
+  }
 
   /** Where documents with these ids are, whatever their routing. */
   List<Address> locate(Destination destination, List<String> ids);

@@ -1,9 +1,17 @@
 package dev.pgbell.benchmark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pgbell.testing.Json;
+import dev.pgbell.testing.Session;
+import dev.pgbell.testing.Unchecked;
+import java.io.InputStream;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 
 /** Changes one product, and times it from before the write until the index shows it. */
 final class Probe {
@@ -14,19 +22,21 @@ final class Probe {
   private static final Duration BETWEEN_LOOKS = Duration.ofNanos(250_000);
 
   private static final Duration LIMIT = Duration.ofMinutes(2);
-  private static final int WARM_UP_CHANGES = 200;
+  private static final int WARM_UP_CHANGES = 1000;
 
   private final Rig rig;
+  private final Session session;
   private final Random random = new Random(1);
 
   Probe(Rig rig) {
     this.rig = rig;
+    this.session = rig.db().session();
   }
 
-  /** Sends some changes that are not counted. */
+  /** Sends changes that are not counted, so that the JVMs have compiled their code. */
   static Probe warmedUp(Rig rig) {
     Probe probe = new Probe(rig);
-    Samples.of(rig.scaled(WARM_UP_CHANGES), probe::millis);
+    IntStream.range(0, rig.scaled(WARM_UP_CHANGES)).forEach(i -> probe.awaitNextChange());
     return probe;
   }
 
@@ -49,7 +59,7 @@ final class Probe {
     int id = 1 + random.nextInt(rig.products());
     long start = System.nanoTime();
     long views =
-        rig.db().number("UPDATE product SET views = views + 1 WHERE id = ? RETURNING views", id);
+        session.number("UPDATE product SET views = views + 1 WHERE id = ? RETURNING views", id);
     while (indexedViews.applyAsLong(id) != views) {
       long waited = System.nanoTime() - start;
       if (waited > LIMIT.toNanos()) {
@@ -60,8 +70,16 @@ final class Probe {
     return (System.nanoTime() - start) / 1e6;
   }
 
+  /** Through the JDK's older client, which takes less of the cores that are being measured. */
   private long viewsByGet(int id) {
-    return rig.search().source(Workload.INDEX, id).get("views").asLong();
+    URI document =
+        rig.search().url().resolve("/" + rig.search().prefix() + Workload.INDEX + "/_source/" + id);
+    return Unchecked.get(
+        () -> {
+          try (InputStream source = document.toURL().openStream()) {
+            return Json.json(new String(source.readAllBytes(), UTF_8)).get("views").asLong();
+          }
+        });
   }
 
   private long viewsBySearch(int id) {

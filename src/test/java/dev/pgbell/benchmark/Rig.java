@@ -42,6 +42,7 @@ final class Rig implements AutoCloseable {
     this.repeats = repeats;
     this.pgbell = new JarCli(sandbox, List.of(HEAP));
     this.superuser = db().superuser();
+
     Shop.load(db(), products);
   }
 

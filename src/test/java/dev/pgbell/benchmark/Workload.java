@@ -33,6 +33,10 @@ enum Workload {
 
   static final String INDEX = "products";
 
+  /** Whatever the session's time zone is. The shop's times are whole seconds. */
+  private static final String IN_UTC =
+      " || jsonb_build_object('updated_at', to_char(updated_at AT TIME ZONE 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS') || '+00:00')";
+
   private static final String LAYOUT =
       """
       mappings:
@@ -57,6 +61,6 @@ enum Workload {
 
   /** Rows of (id, document) for the ids from the first parameter to the second. */
   String documentsQuery() {
-    return "SELECT p.id, " + document + " FROM product p WHERE p.id BETWEEN ? AND ?";
+    return "SELECT p.id, " + document + IN_UTC + " FROM product p WHERE p.id BETWEEN ? AND ?";
   }
 }

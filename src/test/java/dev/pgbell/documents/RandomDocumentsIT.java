@@ -77,7 +77,7 @@ class RandomDocumentsIT {
         ALTER ROLE CURRENT_USER SET search_path = public, pg_catalog""");
     start(1);
     assertThatThrownBy(this::playManyRounds)
-        .hasMessageMatching("(?s)joined: \\d+ documents differ.*");
+        .hasMessageMatching("(?s)(joined|other): \\d+ documents differ.*");
   }
 
   private void start(long seed) {

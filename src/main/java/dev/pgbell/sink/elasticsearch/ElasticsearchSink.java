@@ -18,6 +18,7 @@ import dev.pgbell.support.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.elasticsearch.client.RestClient;
 import org.jspecify.annotations.Nullable;
@@ -159,11 +160,25 @@ public final class ElasticsearchSink implements Sink {
 
   @Override
   public void scan(Destination destination, int slice, int slices, Consumer<List<Address>> pages) {
+    Scroll.addresses(cluster, nameOf(destination), share(slice, slices), pages);
+  }
+
+  @Override
+  public void scanContents(
+      Destination destination,
+      int slice,
+      int slices,
+      int pageSize,
+      BiConsumer<Address, byte[]> documents) {
+    Scroll.contents(cluster, nameOf(destination), share(slice, slices), pageSize, documents);
+  }
+
+  private static ObjectNode share(int slice, int slices) {
     ObjectNode search = Json.object();
     if (slices > 1) {
       search.putObject("slice").put("id", slice).put("max", slices);
     }
-    Scroll.run(cluster, nameOf(destination), search, pages);
+    return search;
   }
 
   /** Refreshes first, because only a search can look in every shard. */
@@ -177,7 +192,7 @@ public final class ElasticsearchSink implements Sink {
     for (List<String> chunk : Lists.chunks(valid, Scroll.PAGE_SIZE)) {
       ObjectNode search = Json.object();
       chunk.forEach(search.putObject("query").putObject("ids").putArray("values")::add);
-      Scroll.run(cluster, nameOf(destination), search, found::addAll);
+      Scroll.addresses(cluster, nameOf(destination), search, found::addAll);
     }
     return found;
   }

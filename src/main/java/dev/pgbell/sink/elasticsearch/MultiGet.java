@@ -9,7 +9,6 @@ import dev.pgbell.spi.SinkException;
 import dev.pgbell.spi.StoredDocument;
 import dev.pgbell.support.Json;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +29,7 @@ final class MultiGet {
     }
     // With a filter_path the server would parse each source and write it anew, losing digits.
     Reply reply = cluster.send(Call.of("POST", "/" + index + "/_mget", body(valid)));
-    List<Optional<Found>> found =
-        reply.items("docs", valid.size(), parser -> read(parser, reply.body()));
+    List<Optional<Found>> found = reply.items("docs", valid.size(), parser -> read(parser, reply));
     Map<Address, StoredDocument> documents = new HashMap<>();
     for (int i = 0; i < valid.size(); i++) {
       Address address = valid.get(i);
@@ -54,7 +52,7 @@ final class MultiGet {
     return json.append("]}").toString().getBytes(UTF_8);
   }
 
-  private static Optional<Found> read(JsonParser parser, byte[] reply) throws IOException {
+  private static Optional<Found> read(JsonParser parser, Reply reply) throws IOException {
     boolean found = false;
     long version = 0;
     String routing = "";
@@ -65,7 +63,7 @@ final class MultiGet {
         case "found" -> found = parser.getBooleanValue();
         case "_version" -> version = parser.getLongValue();
         case "_routing" -> routing = parser.getText();
-        case "_source" -> source = rawObject(parser, reply);
+        case "_source" -> source = reply.rawObject(parser);
         case "error" -> throw failure(Json.MAPPER.readTree(parser));
         default -> parser.skipChildren();
       }
@@ -78,12 +76,6 @@ final class MultiGet {
           "The index keeps no _source, so it cannot be compared. Enable _source in the index template, and rebuild.");
     }
     return Optional.of(new Found(routing, new StoredDocument(version, source)));
-  }
-
-  private static byte[] rawObject(JsonParser parser, byte[] reply) throws IOException {
-    int start = (int) parser.currentTokenLocation().getByteOffset();
-    parser.skipChildren();
-    return Arrays.copyOfRange(reply, start, (int) parser.currentLocation().getByteOffset());
   }
 
   /** These errors come without a status. */

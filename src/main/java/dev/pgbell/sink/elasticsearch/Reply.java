@@ -9,6 +9,7 @@ import dev.pgbell.support.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +59,7 @@ record Reply(int status, byte[] body) {
   <T extends @Nullable Object> List<T> items(String field, int expected, ItemReader<T> reader) {
     requireOk();
     List<T> items = new ArrayList<>(expected);
-    try (JsonParser parser = ANY_DEPTH.createParser(body)) {
+    try (JsonParser parser = parser()) {
       parser.nextToken();
       for (String name; (name = parser.nextFieldName()) != null; ) {
         if (parser.nextToken() == JsonToken.START_ARRAY && name.equals(field)) {
@@ -76,6 +77,17 @@ record Reply(int status, byte[] body) {
       throw Failures.notASearchServer(null);
     }
     return items;
+  }
+
+  JsonParser parser() throws IOException {
+    return ANY_DEPTH.createParser(body);
+  }
+
+  /** The bytes of the object that the parser is at the start of, which it then skips. */
+  byte[] rawObject(JsonParser parser) throws IOException {
+    int start = (int) parser.currentTokenLocation().getByteOffset();
+    parser.skipChildren();
+    return Arrays.copyOfRange(body, start, (int) parser.currentLocation().getByteOffset());
   }
 
   ServerError error() {

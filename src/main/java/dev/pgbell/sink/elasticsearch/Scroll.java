@@ -1,24 +1,31 @@
 package dev.pgbell.sink.elasticsearch;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.spi.Address;
 import dev.pgbell.spi.SinkException;
 import dev.pgbell.support.Json;
+import dev.pgbell.support.Lists;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Pages through the addresses that a search finds. Of the ways to page, both products have this.
- */
+/** Pages through what a search finds. Of the ways to page, both products have this. */
 final class Scroll implements AutoCloseable {
   static final int PAGE_SIZE = 1000;
 
   private static final Logger LOG = LoggerFactory.getLogger(Scroll.class);
-  private static final String OPTIONS =
-      "?scroll=5m&filter_path=_scroll_id,timed_out,_shards,hits.hits._id,hits.hits._routing";
+
+  /** With a filter_path the server would parse each source and write it anew. */
+  private static final String OPTIONS = "?scroll=5m";
+
+  @SuppressWarnings("ArrayRecordComponent") // The bytes pass through uncopied.
+  private record Hit(Address address, byte[] source) {}
 
   private final Cluster cluster;
   private String id = "";
@@ -27,20 +34,44 @@ final class Scroll implements AutoCloseable {
     this.cluster = cluster;
   }
 
-  static void run(Cluster cluster, String index, ObjectNode search, Consumer<List<Address>> pages) {
-    search.put("_source", false).put("size", PAGE_SIZE).put("sort", "_doc");
+  static void addresses(
+      Cluster cluster, String index, ObjectNode search, Consumer<List<Address>> pages) {
+    run(
+        cluster,
+        index,
+        search.put("_source", false),
+        PAGE_SIZE,
+        page -> pages.accept(Lists.map(page, Hit::address)));
+  }
+
+  static void contents(
+      Cluster cluster,
+      String index,
+      ObjectNode search,
+      int pageSize,
+      BiConsumer<Address, byte[]> documents) {
+    run(
+        cluster,
+        index,
+        search,
+        pageSize,
+        page -> page.forEach(hit -> documents.accept(hit.address(), hit.source())));
+  }
+
+  private static void run(
+      Cluster cluster, String index, ObjectNode search, int size, Consumer<List<Hit>> pages) {
+    search.put("size", size).put("sort", "_doc");
     try (Scroll scroll = new Scroll(cluster)) {
-      List<Address> page =
+      List<Hit> page =
           scroll.read(
               Call.of(
                   "POST",
                   "/" + index + "/_search" + OPTIONS + "&allow_partial_search_results=false",
                   search));
       while (!page.isEmpty()) {
-        boolean isLast = page.size() < PAGE_SIZE;
         pages.accept(page);
         page =
-            isLast
+            page.size() < size
                 ? List.of()
                 : scroll.read(Call.of("POST", "/_search/scroll" + OPTIONS, scroll.handle()));
       }
@@ -58,14 +89,58 @@ final class Scroll implements AutoCloseable {
     }
   }
 
-  private List<Address> read(Call call) {
-    JsonNode page = cluster.send(call).json();
-    id = page.path("_scroll_id").asText(id);
-    Failures.requireAllShards(page);
-    return page.at("/hits/hits")
-        .valueStream()
-        .map(hit -> new Address(hit.path("_id").asText(), hit.path("_routing").textValue()))
-        .toList();
+  private List<Hit> read(Call call) {
+    Reply reply = cluster.send(call);
+    reply.requireOk();
+    ObjectNode head = Json.object();
+    List<Hit> hits = new ArrayList<>();
+    try (JsonParser parser = reply.parser()) {
+      parser.nextToken();
+      for (String name; (name = parser.nextFieldName()) != null; ) {
+        parser.nextToken();
+        if (name.equals("hits")) {
+          readHits(parser, reply, hits);
+        } else {
+          head.set(name, Json.MAPPER.readTree(parser));
+        }
+      }
+    } catch (IOException e) {
+      throw Failures.notASearchServer(e);
+    }
+    if (!head.has("_shards")) {
+      throw Failures.notASearchServer(null);
+    }
+    id = head.path("_scroll_id").asText(id);
+    Failures.requireAllShards(head);
+    return hits;
+  }
+
+  private static void readHits(JsonParser parser, Reply reply, List<Hit> hits) throws IOException {
+    for (String name; (name = parser.nextFieldName()) != null; ) {
+      if (parser.nextToken() == JsonToken.START_ARRAY && name.equals("hits")) {
+        while (parser.nextToken() == JsonToken.START_OBJECT) {
+          hits.add(readHit(parser, reply));
+        }
+      } else {
+        parser.skipChildren();
+      }
+    }
+  }
+
+  private static Hit readHit(JsonParser parser, Reply reply) throws IOException {
+    String id = "";
+    String routing = null;
+    byte[] source = {};
+    for (String name; (name = parser.nextFieldName()) != null; ) {
+      parser.nextToken();
+      switch (name) {
+        case "_id" -> id = parser.getText();
+        case "_routing" -> routing = parser.getText();
+        case "_source" -> source = reply.rawObject(parser);
+        default -> parser.skipChildren();
+      }
+    }
+    return new Hit(new Address(id, routing), source);
   }
 
   private ObjectNode handle() {
