@@ -15,7 +15,9 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,12 @@ import org.jspecify.annotations.Nullable;
  * @param everything whether the table was truncated
  */
 record Message(List<List<String>> keys, boolean everything) {
+  private static final Map<String, Pattern> FORMS =
+      Map.of(
+          "bigint",
+          Pattern.compile("[+-]?\\d{1,19}"),
+          "uuid",
+          Pattern.compile("\\{?(\\p{XDigit}{4}-?){8}}?"));
   private static final ObjectReader JSON =
       Json.MAPPER.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
@@ -57,8 +65,15 @@ record Message(List<List<String>> keys, boolean everything) {
                 .flatMap(
                     id ->
                         ids.parse(id)
-                            .or(() -> Optional.of(List.of(id)).filter(one -> columns.size() == 1)));
+                            .or(() -> Optional.of(List.of(id)).filter(one -> columns.size() == 1)))
+                .filter(values -> fits(values.get(0), columns.get(0)));
     return new Message(key.stream().toList(), false);
+  }
+
+  /** A plain key may be something else, such as an event's own id. */
+  private static boolean fits(String value, Column column) {
+    Pattern form = FORMS.get(column.type());
+    return form == null || form.matcher(value.strip()).matches();
   }
 
   private static Optional<List<String>> keyOf(JsonNode row, List<Column> columns) {

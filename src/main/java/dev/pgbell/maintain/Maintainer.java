@@ -133,7 +133,8 @@ public final class Maintainer implements AutoCloseable {
       boolean pending = generation.takesOver() || wantsReconcile(generation, queues);
       if (state.restsUntil.hasPassed() && step(generation, queues, inspecting, pending)) {
         pause = Duration.ZERO;
-      } else if (pending && !state.running) {
+      } else if ((pending || isVerifyDue(generation)) && !state.running) {
+        // Generations of one index share a lock, and the one that lost it must get its turn.
         pause = Collections.min(List.of(pause, state.restsUntil.remaining()));
       }
     }

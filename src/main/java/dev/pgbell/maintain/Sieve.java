@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
 final class Sieve {
   private static final int BUCKETS = 1 << 16;
   private static final int WORTH_IT_FROM = 20_000;
-  private static final int PAGE_BYTES = 8 << 20;
+  private static final int PAGE_BYTES = 2 << 20;
   private static final int LARGEST_PAGE = 4000;
   private static final int SMALLEST_PAGE = 100;
 

@@ -29,6 +29,7 @@ class MessageTest {
       {"schema": {}, "payload": {"id": 7}} |                                                                | [[7]]
       {"schema": {}, "payload": 7}         |                                                                | [[7]]
                                            | 7                                                              | [[7]]
+      event-1                              | {"id": 7}                                                      | [[7]]
       {"tenant": 1}                        | {"id": 7, "op": "rename"}                                      | [[7]]
                                            | {"op": "u", "before": {"id": 7}, "after": {"id": 8}}           | [[7], [8]]
                                            | {"schema": {}, "payload": {"op": "d", "before": {"id": 7}}}    | [[7]]
