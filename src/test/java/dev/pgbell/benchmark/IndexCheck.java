@@ -3,6 +3,7 @@ package dev.pgbell.benchmark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.testing.Database;
 import dev.pgbell.testing.Documents;
 import dev.pgbell.testing.Json;
@@ -39,7 +40,10 @@ final class IndexCheck {
     for (JsonNode document :
         search.request("POST", "/{prefix}" + Workload.INDEX + "/_mget", ids).ok().get("docs")) {
       if (document.has("_source")) {
-        actual.put(document.get("_id").asText(), document.get("_source"));
+        ObjectNode source = (ObjectNode) document.get("_source");
+        // The peer spells the same instant differently.
+        source.put("updated_at", source.path("updated_at").asText().replace(".000000Z", "+00:00"));
+        actual.put(document.get("_id").asText(), source);
       }
     }
     Documents.assertSame(actual, expected);
