@@ -3,6 +3,8 @@ package dev.pgbell.deliver;
 import dev.pgbell.document.Outlet;
 import dev.pgbell.plan.KeyRange;
 import dev.pgbell.postgres.Session;
+import dev.pgbell.store.Generation;
+import dev.pgbell.store.Generations;
 import dev.pgbell.store.Reference;
 import java.time.Duration;
 
@@ -13,11 +15,17 @@ final class Splitter {
   /** Under a rate limit, one second's worth is cut at a time, so a resumed load does not burst. */
   private static final int RANGES_PER_SECOND = 4;
 
+  /** A live change waits in the sink's own queue behind every batch that is on its way. */
+  private static final int ROWS_BESIDE_LIVE_CHANGES = 1000;
+
   private Splitter() {}
 
   static void split(Session session, Outlet outlet, KeyRange whole, FollowUps followUps) {
     Integer rate = outlet.generation().rate();
     int rows = outlet.reader().measure(session, whole);
+    if (Generations.all(session).stream().anyMatch(Generation::serving)) {
+      rows = Math.min(rows, ROWS_BESIDE_LIVE_CHANGES);
+    }
     if (rate != null) {
       rows = Math.max(1, Math.min(rows, rate / RANGES_PER_SECOND));
     }
