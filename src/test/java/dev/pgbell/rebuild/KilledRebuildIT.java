@@ -23,10 +23,14 @@ class KilledRebuildIT extends RebuildScenario {
     Traffic searchers = searchers(PRODUCTS);
     redefine(NEW_COLUMNS, "version: row_version");
 
+    // Held from the start, or the gateway could finish the load between two rebuilds.
+    Fault load = proxy.holdEvery(bulkTo(SECOND).and(bulk -> bulk.body().lines().count() > 1000));
+    killAt(proxy.holdEvery(request("PUT", SECOND + "($|\\?)")));
+    assertServing(FIRST);
+    killAt(load);
+    assertServing(FIRST);
     for (Predicate<HttpProxy.Request> step :
         List.of(
-            request("PUT", SECOND + "($|\\?)"),
-            bulkTo(SECOND).and(bulk -> bulk.body().lines().count() > 1000),
             request("POST", "/_forcemerge"),
             request("PUT", SECOND + "/_settings"),
             request("POST", SECOND + "/_mget"),
