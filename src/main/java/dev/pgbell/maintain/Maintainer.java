@@ -42,11 +42,18 @@ public final class Maintainer implements AutoCloseable {
   private static final Duration INSPECT_EVERY = Duration.ofSeconds(5);
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(50);
 
+  /** Delivery signals the end of a load. This is in case it missed the whole of it. */
+  private static final Duration DURING_A_LOAD = Duration.ofSeconds(1);
+
   /** What is going on with one generation's chores. */
   private static final class Chores {
     final Backoff backoff = Backoff.forRetries();
     volatile Deadline restsUntil = Deadline.now();
     volatile boolean running;
+
+    /** Stays set while the generation rests, or one that often does would never be inspected. */
+    boolean inspectionDue;
+
     volatile @Nullable String lastingFailure;
   }
 
@@ -56,6 +63,7 @@ public final class Maintainer implements AutoCloseable {
   private final Map<String, Duration> verifyEvery;
   private final Troubles troubles = new Troubles();
   private final Signal signal = new Signal();
+  private final Signal jobEnded = new Signal();
   private final Map<Integer, Chores> chores = new ConcurrentHashMap<>();
   private final ExecutorService thread = Threads.pool("maintain", 1);
   private final ExecutorService jobs = Threads.pool("job", 2);
@@ -80,6 +88,11 @@ public final class Maintainer implements AutoCloseable {
 
   public void wake() {
     signal.raise();
+  }
+
+  /** Returns when a slow job ends, or else after the limit. */
+  void awaitJob(Duration limit) throws InterruptedException {
+    jobEnded.await(limit);
   }
 
   /** Why this generation's chores failed, if somebody has to mend it. */
@@ -131,9 +144,12 @@ public final class Maintainer implements AutoCloseable {
     for (Generation generation : generations) {
       Chores state = choresOf(generation);
       boolean pending = generation.takesOver() || wantsReconcile(generation, queues);
-      if (state.restsUntil.hasPassed() && step(generation, queues, inspecting, pending)) {
+      state.inspectionDue |= inspecting;
+      if (state.restsUntil.hasPassed() && step(generation, queues, pending)) {
         pause = Duration.ZERO;
-      } else if ((pending || isVerifyDue(generation)) && !state.running) {
+      } else if (queues.contains(generation.queue(Lane.LOAD))) {
+        pause = Collections.min(List.of(pause, DURING_A_LOAD));
+      } else if ((pending || isVerifyDue(generation) || state.inspectionDue) && !state.running) {
         // Generations of one index share a lock, and the one that lost it must get its turn.
         pause = Collections.min(List.of(pause, state.restsUntil.remaining()));
       }
@@ -142,9 +158,10 @@ public final class Maintainer implements AutoCloseable {
   }
 
   /** Returns whether the generation was changed. */
-  private boolean step(
-      Generation generation, Set<Queue> queues, boolean inspecting, boolean pending) {
+  private boolean step(Generation generation, Set<Queue> queues, boolean pending) {
     Chores state = choresOf(generation);
+    boolean inspecting = state.inspectionDue;
+    state.inspectionDue = false;
     boolean isNew = generation.state() == Generation.State.NEW;
     try {
       Outlet outlet = database.ask(session -> outlets.open(session, generation));
@@ -197,6 +214,7 @@ public final class Maintainer implements AutoCloseable {
     } finally {
       state.running = false;
       signal.raise();
+      jobEnded.raise();
     }
   }
 

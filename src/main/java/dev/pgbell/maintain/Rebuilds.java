@@ -147,7 +147,7 @@ public final class Rebuilds {
     Upkeep upkeep = new Upkeep(database, outlets);
     long start = System.nanoTime();
     Deadline nextUpkeep = Deadline.now();
-    for (Backoff backoff = new Backoff(Duration.ofMillis(10), Duration.ofMillis(100));
+    for (Backoff backoff = new Backoff(Duration.ofMillis(10), Duration.ofMillis(200));
         ;
         backoff.pause()) {
       if (nextUpkeep.hasPassed()) {

@@ -26,6 +26,8 @@ import java.util.Optional;
 public final class Waiter {
   private static final List<Lane> AWAITED = Lists.concat(Backlog.DELIVERY, List.of(Lane.RECONCILE));
 
+  private static final Duration DURING_A_LOAD = Duration.ofSeconds(1);
+
   private final Database database;
   private final Outlets outlets;
   private final List<String> indexes;
@@ -65,7 +67,8 @@ public final class Waiter {
 
   /** Waits for loads too, until this process meets a failure that somebody has to mend. */
   public long awaitAll(Maintainer maintainer) throws InterruptedException {
-    for (Backoff backoff = Backoff.forPolling(); ; backoff.pause()) {
+    Backoff backoff = Backoff.forPolling();
+    while (true) {
       List<Generation> generations = generations();
       for (Generation generation : generations) {
         Generation.Problem problem =
@@ -81,6 +84,8 @@ public final class Waiter {
       if (holdup(generations, true).isEmpty()) {
         return parked();
       }
+      maintainer.awaitJob(
+          generations.stream().anyMatch(Generation::takesOver) ? DURING_A_LOAD : backoff.next());
     }
   }
 
