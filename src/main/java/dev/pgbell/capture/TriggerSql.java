@@ -5,19 +5,24 @@ import static java.util.stream.Collectors.joining;
 import dev.pgbell.plan.Column;
 import dev.pgbell.plan.Plan;
 import dev.pgbell.plan.Source;
+import dev.pgbell.plan.ValueType;
 import dev.pgbell.postgres.Sql;
 import dev.pgbell.store.VersionSql;
 import dev.pgbell.support.Lists;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * The trigger functions of a plan. They read no table, and name columns only inside blocks that
  * catch every error, so that no schema change can make them fail a write.
  */
 final class TriggerSql {
+  /** Each transaction sets up anew every expression that it reaches, so rare ones are nested. */
   private static final String CAPTURE =
       """
 
@@ -27,54 +32,79 @@ final class TriggerSql {
         rang boolean;
       BEGIN
         BEGIN
-          IF TG_OP = 'UPDATE' AND %3$s THEN
-            RETURN NULL;
+          IF %3$s THEN
+            IF %4$s THEN
+              RETURN NULL;
+            END IF;
           END IF;
-          %4$s
-          old_version := CASE WHEN (%5$s) IS DISTINCT FROM (%6$s) THEN %7$s END;
+          %5$s
         EXCEPTION WHEN OTHERS THEN
           -- A column is gone, or has changed its type since this session planned the lines above.
           BEGIN
-            EXECUTE %8$s INTO %5$s, %6$s USING OLD, NEW;
+            EXECUTE %8$s INTO %6$s, %7$s USING OLD, NEW;
           EXCEPTION WHEN OTHERS THEN
             PERFORM pgbell.stage_reconcile(%1$s);
             RETURN NULL;
           END;
-          BEGIN
-            EXECUTE %9$s INTO old_version USING OLD;
-          EXCEPTION WHEN OTHERS THEN
-            old_version := NULL;
-          END;
         END;
-        IF TG_OP <> 'INSERT' AND (%5$s) IS DISTINCT FROM (%6$s) THEN
-          INSERT INTO pgbell.staging (definition, source, keys, version) VALUES (%1$s, %10$s, ARRAY[%5$s], %11$s);
-        END IF;
-        IF TG_OP <> 'DELETE' THEN
-          INSERT INTO pgbell.staging (definition, source, keys) VALUES (%1$s, %10$s, ARRAY[%6$s]);
+        IF (%6$s) IS DISTINCT FROM (%7$s) AND TG_OP <> 'INSERT' THEN%9$s
+          INSERT INTO pgbell.staging (definition, source, keys, version) VALUES (%1$s, %10$s, ARRAY[%6$s], old_version);
+          IF TG_OP = 'UPDATE' THEN
+            INSERT INTO pgbell.staging (definition, source, keys) VALUES (%1$s, %10$s, ARRAY[%7$s]);
+          END IF;
+        ELSE
+          INSERT INTO pgbell.staging (definition, source, keys) VALUES (%1$s, %10$s, ARRAY[%7$s]);
         END IF;
         rang := pgbell.ring(%1$s);
         RETURN NULL;
       END
       """;
 
+  private static final String DELETE_VERSION =
+      """
+      BEGIN
+        old_version := %1$s;
+      EXCEPTION WHEN OTHERS THEN
+        BEGIN
+          EXECUTE %2$s INTO old_version USING OLD;
+        EXCEPTION WHEN OTHERS THEN
+          old_version := 1;
+        END;
+      END;
+      """;
+
   private static final String STAMP =
       """
 
       BEGIN
-        IF TG_OP = 'INSERT' OR NOT %1$s THEN
-          NEW.%2$s := %3$s;
+        IF %1$s THEN
+          NEW.%3$s := %4$s;
+        ELSIF TG_OP = 'INSERT' OR NOT %2$s THEN
+          NEW.%3$s := %4$s;
         END IF;
         RETURN NEW;
       EXCEPTION WHEN OTHERS THEN
         -- The comparison no longer fits the table, so every update counts as a change.
         BEGIN
-          NEW.%2$s := %3$s;
+          NEW.%3$s := %4$s;
           RETURN NEW;
         EXCEPTION WHEN OTHERS THEN
           RETURN NEW;
         END;
       END
       """;
+
+  private static final Set<ValueType.Kind> QUICK_TO_COMPARE =
+      EnumSet.of(
+          ValueType.Kind.BOOLEAN,
+          ValueType.Kind.SMALLINT,
+          ValueType.Kind.INTEGER,
+          ValueType.Kind.BIGINT,
+          ValueType.Kind.REAL,
+          ValueType.Kind.DOUBLE,
+          ValueType.Kind.DATE,
+          ValueType.Kind.TIMESTAMP,
+          ValueType.Kind.TIMESTAMPTZ);
 
   /** Keys must have the same text as when the gateway reads them. */
   private static final String PRINT_SETTINGS =
@@ -97,7 +127,10 @@ final class TriggerSql {
       String next = "greatest(OLD." + column + " / 2 * 2 + 2, " + VersionSql.CLOCK + ")";
       sql.append(
           function(
-              "stamp_" + id, "", STAMP.formatted(unchanged(plan.sources().get(0)), column, next)));
+              "stamp_" + id,
+              "",
+              STAMP.formatted(
+                  plainlyChanged(plan), unchanged(plan.sources().get(0)), column, next)));
     }
     return sql.toString();
   }
@@ -110,25 +143,23 @@ final class TriggerSql {
     List<String> news = variables("new_", source);
     List<String> all = Lists.concat(olds, news);
     List<String> values = Lists.concat(keys("OLD", source), keys("NEW", source));
-    // Where the stamp has changed, there is no need to compare the other columns.
-    String sameStamp = version == null ? "" : same(List.of(version)) + " AND ";
     String body =
         CAPTURE.formatted(
             id,
             all.stream().map(name -> name + " text;").collect(joining(" ")),
-            sameStamp + unchanged(source),
+            // Where the stamp has changed, there is no need to compare the other columns.
+            "TG_OP = 'UPDATE'" + (version == null ? "" : " AND " + same(List.of(version))),
+            unchanged(source),
             IntStream.range(0, all.size())
                 .mapToObj(i -> all.get(i) + " := " + values.get(i) + ";")
                 .collect(joining("\n    ")),
             String.join(", ", olds),
             String.join(", ", news),
-            version("OLD", version),
             Sql.literal(
                 "SELECT "
                     + String.join(", ", Lists.concat(keys("($1)", source), keys("($2)", source)))),
-            Sql.literal("SELECT " + version("($1)", version)),
-            position,
-            version == null ? "NULL" : "coalesce(old_version, 0) | 1");
+            version == null ? "" : readDeleteVersion(version),
+            position);
     boolean printsAlike = source.staged().stream().allMatch(Column::printsAlike);
     return function(
         "capture_" + id + "_" + position,
@@ -146,6 +177,28 @@ final class TriggerSql {
   private static String unchanged(Source source) {
     List<String> watched = source.watched();
     return watched == null ? "OLD *= NEW" : same(watched);
+  }
+
+  /**
+   * Most updates change a number or a time, which shows without copying the row. An operator could
+   * be the table owner's, so this is only for a function that runs with the writer's rights.
+   */
+  private static String plainlyChanged(Plan plan) {
+    List<String> watched = Objects.requireNonNullElse(plan.sources().get(0).watched(), List.of());
+    List<String> tests =
+        plan.root().fields().stream()
+            .filter(field -> QUICK_TO_COMPARE.contains(field.type().kind()))
+            .flatMap(field -> Stream.ofNullable(field.column()))
+            .filter(watched::contains)
+            .map(column -> "OLD.%1$s IS DISTINCT FROM NEW.%1$s".formatted(Sql.identifier(column)))
+            .toList();
+    return tests.isEmpty() ? "false" : String.join(" OR ", tests);
+  }
+
+  private static String readDeleteVersion(String column) {
+    UnaryOperator<String> of = record -> "coalesce(" + printed(record, column) + "::bigint, 0) | 1";
+    return ("\n" + DELETE_VERSION.indent(4).stripTrailing())
+        .formatted(of.apply("OLD"), Sql.literal("SELECT " + of.apply("($1)")));
   }
 
   private static String same(List<String> columns) {
@@ -169,10 +222,6 @@ final class TriggerSql {
                 printed(record, column.name())
                     + (CASTS_DIFFER.contains(column.type()) ? "::" + column.type() + "::text" : ""))
         .toList();
-  }
-
-  private static String version(String record, @Nullable String column) {
-    return column == null ? "NULL::bigint" : printed(record, column) + "::bigint";
   }
 
   /**
