@@ -10,7 +10,8 @@ CREATE TABLE IF NOT EXISTS pgbell.installation (
   only_row       boolean PRIMARY KEY DEFAULT true CHECK (only_row),
   format         integer NOT NULL,                         -- a release refuses a higher one than it knows
   owner          uuid NOT NULL DEFAULT gen_random_uuid(),  -- marks the indices that this database fills
-  server_started timestamptz NOT NULL DEFAULT pg_postmaster_start_time()  -- the last run known to be no copy
+  server_started timestamptz NOT NULL DEFAULT pg_postmaster_start_time(),  -- the last run known to be no copy
+  addresses      text[] NOT NULL DEFAULT '{}'  -- where gateways have reached such runs
 );
 INSERT INTO pgbell.installation (format) VALUES (1) ON CONFLICT DO NOTHING;
 

@@ -61,6 +61,30 @@ BEGIN
   RETURN QUERY WITH gone AS (DELETE FROM pgbell.staging WHERE ctid = ANY (claimed) RETURNING *) SELECT * FROM gone;
 END $$;
 
+-- The database's name is part of the mark, so that a copy beside it owns none of its indices.
+CREATE OR REPLACE FUNCTION pgbell.owner_mark() RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+  RETURN (SELECT owner || '/' || current_database() FROM pgbell.installation);
+END $$;
+
+-- Generations as gateways read them.
+CREATE OR REPLACE VIEW pgbell.generation_state AS
+SELECT *, extract(epoch FROM clock_timestamp() - problem_at) AS problem_age,
+       extract(epoch FROM clock_timestamp() - verified_at) AS verified_age,
+       EXISTS (SELECT FROM pgbell.parked WHERE generation = g.id) AS has_parked,
+       pgbell.owner_mark() AS owner
+FROM pgbell.generation g;
+
+-- Those that a queue's references are for, the serving one first. Each batch asks, and a function keeps its plan.
+CREATE OR REPLACE FUNCTION pgbell.fed_by(of_definition bigint, of_generation integer)
+RETURNS SETOF pgbell.generation_state
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+  RETURN QUERY SELECT * FROM pgbell.generation_state
+  WHERE definition = of_definition AND of_generation IN (0, id) AND state <> 'new' ORDER BY serving DESC, number;
+END $$;
+
 -- Asks for every generation of a definition to be compared with the database.
 CREATE OR REPLACE FUNCTION pgbell.stage_reconcile(definition bigint) RETURNS void
 LANGUAGE sql AS $$

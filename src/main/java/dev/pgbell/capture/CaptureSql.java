@@ -88,9 +88,9 @@ final class CaptureSql {
         new StringBuilder(
             """
         GRANT USAGE ON SCHEMA pgbell TO %1$s;
-        GRANT SELECT ON pgbell.installation, pgbell.definition, pgbell.lapse, pgbell.status TO %1$s;
+        GRANT SELECT ON pgbell.installation, pgbell.definition, pgbell.generation_state, pgbell.lapse, pgbell.status TO %1$s;
         GRANT UPDATE (wanted) ON pgbell.definition TO %1$s;
-        GRANT UPDATE (owner, server_started) ON pgbell.installation TO %1$s;
+        GRANT UPDATE (owner, server_started, addresses) ON pgbell.installation TO %1$s;
         GRANT SELECT, INSERT, UPDATE, DELETE ON pgbell.generation, pgbell.gateway, pgbell.staging, pgbell.parked, pgbell.sender TO %1$s;
         GRANT SELECT, INSERT, UPDATE, DELETE ON pgbell.poll_mark, pgbell.feed_problem TO %1$s;
         GRANT EXECUTE ON FUNCTION pgbell.attach, pgbell.inspect, pgbell.resync(text, text[]) TO %1$s;

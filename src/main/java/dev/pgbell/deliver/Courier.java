@@ -21,12 +21,16 @@ import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Delivers one batch in one transaction: claim, read, write, and commit the references' deletion.
  * If anything fails, they are still there.
  */
 final class Courier {
+  /** Takes references, with the session's next statement. */
+  interface Claim extends Function<Session, Supplier<List<Reference>>> {}
+
   private final Database database;
   private final Outlets outlets;
   private final Doubts doubts;
@@ -48,19 +52,20 @@ final class Courier {
   }
 
   /** Returns how many references it took, or nothing if they have to be tried again. */
-  OptionalInt deliver(Queue queue, Function<Session, List<Reference>> claim) {
+  OptionalInt deliver(Queue queue, Claim claim) {
     Map<Outlet, Receipt> receipts = new LinkedHashMap<>();
     try (Session session = database.begin()) {
       if (outlets.lack(session, queue.definition()).isPresent()) {
         return OptionalInt.empty();
       }
       long start = System.nanoTime();
-      List<Reference> references = claim.apply(session);
+      Supplier<List<Reference>> claimed = claim.apply(session);
+      // Read after the claim: a generation that is added later loads these changes by itself.
+      List<Generation> generations = Generations.fedBy(session, queue);
+      List<Reference> references = claimed.get();
       if (references.isEmpty()) {
         return OptionalInt.of(0);
       }
-      // Read after the claim: a generation that is added later loads these changes by itself.
-      List<Generation> generations = Generations.fedBy(session, queue);
       boolean shared = generations.size() > 1;
       for (Generation generation : generations) {
         Outlet outlet = outlets.open(session, generation);

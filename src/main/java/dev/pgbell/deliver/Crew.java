@@ -1,20 +1,16 @@
 package dev.pgbell.deliver;
 
-import dev.pgbell.postgres.Session;
 import dev.pgbell.store.Lane;
 import dev.pgbell.store.Queue;
-import dev.pgbell.store.Reference;
 import dev.pgbell.store.Staging;
 import dev.pgbell.support.Backoff;
 import dev.pgbell.support.Deadline;
 import dev.pgbell.support.Threads;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.ExecutorService;
-import java.util.function.Function;
 import java.util.function.IntConsumer;
 import org.slf4j.LoggerFactory;
 
@@ -61,11 +57,28 @@ final class Crew implements AutoCloseable {
     return work(queue).restsUntil.remaining();
   }
 
+  /** Whether a batch of single changes is in hand, as opposed to bulk work. */
+  synchronized boolean hasChanges() {
+    return queues.entrySet().stream()
+        .anyMatch(
+            entry ->
+                entry.getKey().lane() == Lane.CHANGES
+                    && (entry.getValue().freshRunning || entry.getValue().bulkRunning > 0));
+  }
+
+  /**
+   * For a change that is known to be new. Returns false if it has to wait for the batch in hand.
+   */
+  synchronized boolean answerRing(Queue queue) {
+    Work work = work(queue);
+    work.freshAgain = work.freshRunning;
+    deliverNewest(queue);
+    return !work.freshAgain;
+  }
+
   synchronized void deliverNewest(Queue queue) {
     Work work = work(queue);
-    if (work.freshRunning) {
-      work.freshAgain = true;
-    } else if (mayStart(work)) {
+    if (!work.freshRunning && mayStart(work)) {
       work.freshRunning = true;
       running++;
       fresh.execute(
@@ -93,7 +106,7 @@ final class Crew implements AutoCloseable {
     }
   }
 
-  private OptionalInt deliver(Queue queue, Function<Session, List<Reference>> claim) {
+  private OptionalInt deliver(Queue queue, Courier.Claim claim) {
     synchronized (this) {
       if (!mayStart(work(queue))) {
         return OptionalInt.of(0);

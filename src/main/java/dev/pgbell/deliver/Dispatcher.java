@@ -30,43 +30,51 @@ public final class Dispatcher implements AutoCloseable {
 
   private static final Duration QUICK_POLL = Duration.ofMillis(50);
 
+  /** How often to look while changes are being delivered. The end of their batch is a signal. */
+  private static final Duration BUSY_POLL = Duration.ofMillis(20);
+
+  /** How soon bulk work is taken up that failed, was not due yet, or was another gateway's. */
+  private static final Duration BULK_POLL = Duration.ofMillis(200);
+
   /** Changes that have waited this long are a backlog, which more threads work on. */
   private static final Duration BACKLOG_AGE = Duration.ofMillis(250);
 
   private final Database database;
-  private final Runnable onReconcileWanted;
+  private final Runnable onChoreDue;
   private final Troubles troubles;
   private final Doubts doubts = new Doubts();
   private final Traffic traffic = new Traffic();
   private final Signal signal = new Signal();
   private final Backoff polling = new Backoff(Duration.ofMillis(1), SLOW_POLL);
   private final AtomicBoolean rung = new AtomicBoolean();
-  private final AtomicBoolean progressed = new AtomicBoolean();
+  private final AtomicBoolean crowded = new AtomicBoolean();
+
   private final ExecutorService thread = Threads.pool("dispatch", 1);
   private final Courier courier;
   private final Crew crew;
   private final Doorbell doorbell;
   private Deadline nextSurvey = Deadline.now();
+  private List<Queue> loads = List.of();
   private volatile boolean closed;
 
   private Dispatcher(
       Database database,
       Outlets outlets,
-      Runnable onReconcileWanted,
+      Runnable onChoreDue,
       Troubles troubles,
       Consumer<Delivery> onDelivery) {
     this.troubles = troubles;
     this.database = database;
-    this.onReconcileWanted = onReconcileWanted;
+    this.onChoreDue = onChoreDue;
     this.courier = new Courier(database, outlets, doubts, troubles, onDelivery);
     this.crew = new Crew(courier, this::delivered);
     this.doorbell = new Doorbell(database, this::ring, signal::raise);
   }
 
   /** For a command that delivers for a short while. */
-  public static Dispatcher polling(Database database, Outlets outlets, Runnable onReconcileWanted) {
+  public static Dispatcher polling(Database database, Outlets outlets, Runnable onChoreDue) {
     Dispatcher dispatcher =
-        new Dispatcher(database, outlets, onReconcileWanted, new Troubles(), delivery -> {});
+        new Dispatcher(database, outlets, onChoreDue, new Troubles(), delivery -> {});
     dispatcher.thread.execute(dispatcher::run);
     return dispatcher;
   }
@@ -74,19 +82,18 @@ public final class Dispatcher implements AutoCloseable {
   public static Dispatcher listening(
       Database database,
       Outlets outlets,
-      Runnable onReconcileWanted,
+      Runnable onChoreDue,
       Troubles troubles,
       Consumer<Delivery> onDelivery) {
-    Dispatcher dispatcher =
-        new Dispatcher(database, outlets, onReconcileWanted, troubles, onDelivery);
+    Dispatcher dispatcher = new Dispatcher(database, outlets, onChoreDue, troubles, onDelivery);
     dispatcher.thread.execute(dispatcher::run);
     dispatcher.doorbell.start();
     return dispatcher;
   }
 
   private void ring(long definition) {
-    if (doubts.isSignedIn()) {
-      crew.deliverNewest(Queue.ofTriggers(definition));
+    if (doubts.isSignedIn() && !crew.answerRing(Queue.ofTriggers(definition))) {
+      crowded.set(true);
     }
     traffic.note(1);
     rung.set(true);
@@ -95,7 +102,7 @@ public final class Dispatcher implements AutoCloseable {
 
   private void delivered(int references) {
     traffic.note(references);
-    progressed.set(true);
+
     signal.raise();
   }
 
@@ -119,34 +126,6 @@ public final class Dispatcher implements AutoCloseable {
     }
   }
 
-  /** Returns how long nothing more needs doing, unless a signal comes. */
-  private Duration pass() {
-    if (rung.getAndSet(false)) {
-      doorbell.release();
-      polling.reset();
-      // The batch that the ring started has the cores to itself. Its end is a signal.
-      return crew.isIdle() ? polling.next() : Duration.ofMillis(10);
-    }
-    if (progressed.getAndSet(false)) {
-      polling.reset();
-    }
-    doubts.stage(database);
-    // The bell is taken first: a writer either finished before the survey, or will ring.
-    boolean asleep = crew.isIdle() && !traffic.isHeavy() && doorbell.take();
-    if (!nextSurvey.hasPassed()) {
-      return nextSurvey.remaining();
-    }
-    Duration untilDue = SLOW_TIMER;
-    for (Staging.Waiting waiting : survey()) {
-      untilDue = shorter(untilDue, dispatch(waiting));
-    }
-    if (asleep && !untilDue.isZero()) {
-      return untilDue;
-    }
-    doorbell.release();
-    return shorter(polling.next(), doorbell.isMindedElsewhere() ? SLOW_POLL : QUICK_POLL);
-  }
-
   /**
    * A long snapshot keeps dead rows that each survey walks over, so slow surveys are spaced out.
    */
@@ -164,26 +143,71 @@ public final class Dispatcher implements AutoCloseable {
     if (due.isEmpty()) {
       troubles.clear("Delivery");
     }
+    List<Queue> earlierLoads = loads;
+    loads =
+        queues.stream()
+            .map(Staging.Waiting::queue)
+            .filter(queue -> queue.lane() == Lane.LOAD)
+            .toList();
+    if (!loads.containsAll(earlierLoads)) {
+      onChoreDue.run();
+    }
     return queues;
   }
 
-  /** Returns how long until the queue is due, which is zero if it is being worked on. */
+  /** Returns how long nothing more needs doing, unless a signal comes. */
+  private Duration pass() {
+    // A lone writer loses nothing by ringing, so the bell is kept until rings overlap or abound.
+    if (crowded.getAndSet(false) || traffic.isHeavy()) {
+      doorbell.release();
+    }
+    // The batch that a ring started has the cores to itself.
+    if (rung.getAndSet(false) && crew.hasChanges()) {
+      return BUSY_POLL;
+    }
+    doubts.stage(database);
+    // The bell is taken first: a writer either finished before the survey, or will ring.
+    boolean asleep = !crew.hasChanges() && !traffic.isHeavy() && doorbell.take();
+    if (!nextSurvey.hasPassed()) {
+      return nextSurvey.remaining();
+    }
+    Duration untilDue = SLOW_TIMER;
+    for (Staging.Waiting waiting : survey()) {
+      untilDue = shorter(untilDue, dispatch(waiting));
+    }
+    if (asleep && !untilDue.isZero()) {
+      return untilDue;
+    }
+    doorbell.release();
+    if (crew.hasChanges()) {
+      polling.reset();
+      return BUSY_POLL;
+    }
+    return shorter(polling.next(), doorbell.isMindedElsewhere() ? SLOW_POLL : QUICK_POLL);
+  }
+
+  /** Returns how long until the queue needs another look, which is zero for changes in hand. */
   private Duration dispatch(Staging.Waiting waiting) {
     Queue queue = waiting.queue();
     if (queue.lane() == Lane.RECONCILE) {
-      onReconcileWanted.run();
+      onChoreDue.run();
       return SLOW_TIMER;
     }
-    if (queue.lane() != Lane.CHANGES && waiting.age().isNegative()) {
+    if (queue.lane() == Lane.CHANGES) {
+      if (waiting.hasRecent()) {
+        crew.deliverNewest(queue);
+      }
+      if (waiting.age().compareTo(BACKLOG_AGE) > 0) {
+        crew.deliverOldest(queue, waiting.oldest());
+      }
+      return crew.rest(queue);
+    }
+    if (waiting.age().isNegative()) {
       return waiting.age().negated();
     }
-    if (queue.lane() == Lane.CHANGES && waiting.hasRecent()) {
-      crew.deliverNewest(queue);
-    }
-    if (queue.lane() != Lane.CHANGES || waiting.age().compareTo(BACKLOG_AGE) > 0) {
-      crew.deliverOldest(queue, waiting.oldest());
-    }
-    return crew.rest(queue);
+    // Bulk work goes on by itself, so a gateway can sleep beside it.
+    crew.deliverOldest(queue, waiting.oldest());
+    return crew.rest(queue).plus(BULK_POLL);
   }
 
   private static Duration shorter(Duration first, Duration second) {

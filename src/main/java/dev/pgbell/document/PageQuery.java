@@ -1,7 +1,6 @@
 package dev.pgbell.document;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.pgbell.plan.Plan;
 import dev.pgbell.plan.render.ReadSql;
@@ -19,12 +18,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One statement that reads a generation's rows. */
 final class PageQuery {
   static final Duration USABLE_FOR = Duration.ofSeconds(10);
   private static final byte[] LEFT_OUT = {};
-  private static final Address HEADER = new Address("", "");
 
   /**
    * A page, less the documents that did not fit its budget.
@@ -34,11 +33,6 @@ final class PageQuery {
    * @param bytes the size of all their documents
    */
   record Result(Page page, Map<String, Long> leftOut, int count, long bytes) {}
-
-  /**
-   * The first line is the header, which has the position as its version and the offset as its size.
-   */
-  private record Line(Found found, long size) {}
 
   private final Plan plan;
   private final Generation generation;
@@ -59,55 +53,73 @@ final class PageQuery {
     String query = sql.versioned(generation.id(), condition, limit, budget, rendered);
     // now() and a foreign table's snapshot last as long as the transaction, so a second read in it
     // would give old content a new version.
-    List<Line> lines =
-        plan.unsteady() ? session.peekAfresh(query, this::line) : session.peek(query, this::line);
-    Deadline usableUntil = Deadline.after(USABLE_FOR);
-    if (lines.isEmpty() || !lines.get(0).found().address().equals(HEADER)) {
-      throw new PgbellException(generation + " was dropped meanwhile.");
+    Reading reading = new Reading();
+    List<Boolean> lines =
+        plan.unsteady()
+            ? session.peekAfresh(query, reading::next)
+            : session.peek(query, reading::next);
+    if (lines.isEmpty()) {
+      throw dropped();
     }
-    long position = lines.get(0).found().version();
-    long offset = lines.get(0).size();
-    Map<String, Found> rows = new LinkedHashMap<>();
-    Map<String, Long> leftOut = new LinkedHashMap<>();
-    long bytes = 0;
-    for (Line line : lines.subList(1, lines.size())) {
-      Found read = line.found();
-      Found found =
-          checked(
-              new Found(
-                  read.address(),
-                  versions.ofRow(read.version(), position) + offset,
-                  read.writer(),
-                  read.json(),
-                  null));
-      rows.merge(found.id(), found, PageQuery::sameKey);
-      bytes += line.size();
-      if (found.json() == LEFT_OUT) {
-        leftOut.put(found.id(), line.size());
+    reading.leftOut.keySet().removeIf(id -> requireNonNull(reading.rows.get(id)).fault() != null);
+    Page page =
+        new Page(
+            reading.offset,
+            reading.position,
+            List.copyOf(reading.rows.values()),
+            List.of(),
+            Deadline.after(USABLE_FOR));
+    return new Result(page, reading.leftOut, lines.size() - 1, reading.bytes);
+  }
+
+  /** Takes in a result. Its header has the position as its version, and the offset as its size. */
+  private final class Reading {
+    final Map<String, Found> rows = new LinkedHashMap<>();
+    final Map<String, Long> leftOut = new LinkedHashMap<>();
+    long position;
+    long offset;
+    long bytes;
+
+    boolean next(Row row) throws SQLException {
+      Address address = address(row);
+      if (address == null) {
+        position = row.number("version");
+        offset = row.number("size");
+      } else if (offset == 0) {
+        throw dropped();
+      } else {
+        add(address, row);
       }
+      return true;
     }
-    leftOut.keySet().removeIf(id -> requireNonNull(rows.get(id)).fault() != null);
-    return new Result(
-        new Page(offset, position, List.copyOf(rows.values()), List.of(), usableUntil),
-        leftOut,
-        lines.size() - 1,
-        bytes);
+
+    private void add(Address address, Row row) throws SQLException {
+      byte[] json = row.bytes("document");
+      Long size = json == null ? row.numberOrNull("size") : Long.valueOf(json.length);
+      if (json == null && size != null) {
+        json = LEFT_OUT;
+        leftOut.put(address.id(), size);
+      }
+      bytes += size == null ? 0 : size;
+      long version = versions.ofRow(row.number("version"), position) + offset;
+      rows.merge(
+          address.id(),
+          checked(new Found(address, version, row.textOrNull("writer"), json, null)),
+          PageQuery::sameKey);
+    }
   }
 
-  private Line line(Row row) throws SQLException {
-    Long size = row.numberOrNull("size");
-    byte[] json = size == null ? null : requireNonNullElse(row.bytes("document"), LEFT_OUT);
-    return new Line(
-        new Found(address(row), row.number("version"), row.textOrNull("writer"), json, null),
-        size == null ? 0 : size);
+  private PgbellException dropped() {
+    return new PgbellException(generation + " was dropped meanwhile.");
   }
 
-  private Address address(Row row) throws SQLException {
+  /** Null for the header. */
+  private @Nullable Address address(Row row) throws SQLException {
     List<String> key = new ArrayList<>(keyColumns.size());
     for (String column : keyColumns) {
       String value = row.textOrNull(column);
       if (value == null) {
-        return HEADER;
+        return null;
       }
       key.add(value);
     }

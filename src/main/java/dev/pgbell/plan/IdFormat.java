@@ -45,6 +45,9 @@ public record IdFormat(List<String> literals, List<Integer> order) {
   }
 
   public String format(List<String> key) {
+    if (key.size() == 1 && literals.get(0).isEmpty() && literals.get(1).isEmpty()) {
+      return key.get(0);
+    }
     StringBuilder id = new StringBuilder(literals.get(0));
     for (int i = 0; i < order.size(); i++) {
       String value = key.get(order.get(i));

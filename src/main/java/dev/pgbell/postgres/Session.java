@@ -7,9 +7,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,15 @@ public final class Session implements AutoCloseable {
   private final Connection connection;
   private final @Nullable Loan loan;
   private final Database database;
+  private final List<Deferred<?>> deferred = new ArrayList<>();
   private boolean inTransaction;
+
+  private record Deferred<T>(
+      String sql, Row.Reader<T> reader, List<@Nullable Object> parameters, List<T> rows) {
+    void read(Statement statement, boolean hasRows) throws SQLException {
+      rows.addAll(rowsOf(statement, hasRows, reader));
+    }
+  }
 
   Session(Database database, Connection connection, @Nullable Loan loan) {
     this.loan = loan;
@@ -29,10 +39,22 @@ public final class Session implements AutoCloseable {
   /** Runs a fixed query. A collection is bound as a text array. */
   public <T> List<T> query(String sql, Row.Reader<T> reader, @Nullable Object... parameters) {
     try (PreparedStatement statement = prepare(sql, parameters)) {
-      return rowsOf(statement, statement.execute(), reader);
+      return rowsOf(statement, executeWithDeferred(statement), reader);
     } catch (SQLException e) {
       throw DatabaseException.of(e);
     }
+  }
+
+  /** As {@link #query}, sent ahead of the next fixed statement, which saves a round trip. */
+  public <T> Supplier<List<T>> defer(
+      String sql, Row.Reader<T> reader, @Nullable Object... parameters) {
+    Deferred<T> query =
+        new Deferred<>(sql, reader, Arrays.<@Nullable Object>asList(parameters), new ArrayList<>());
+    deferred.add(query);
+    return () -> {
+      sendDeferred();
+      return query.rows();
+    };
   }
 
   public <T> Optional<T> first(String sql, Row.Reader<T> reader, @Nullable Object... parameters) {
@@ -51,7 +73,7 @@ public final class Session implements AutoCloseable {
   /** Runs a fixed statement, and returns how many rows it changed. */
   public int update(String sql, @Nullable Object... parameters) {
     try (PreparedStatement statement = prepare(sql, parameters)) {
-      statement.execute();
+      executeWithDeferred(statement);
       return statement.getUpdateCount();
     } catch (SQLException e) {
       throw DatabaseException.of(e);
@@ -60,6 +82,7 @@ public final class Session implements AutoCloseable {
 
   /** Runs generated SQL as it stands: a {@code ?} in it is an operator, not a parameter. */
   public <T> List<T> generated(String sql, Row.Reader<T> reader) {
+    sendDeferred();
     try (Statement statement = connection.createStatement()) {
       statement.setEscapeProcessing(false);
       return rowsOf(statement, statement.execute(sql), reader);
@@ -106,6 +129,7 @@ public final class Session implements AutoCloseable {
 
   /** This transaction, for a library that wants connections of its own. It cannot end it early. */
   public DataSource lend() {
+    sendDeferred();
     return LentTransaction.of(connection);
   }
 
@@ -116,10 +140,11 @@ public final class Session implements AutoCloseable {
       throw DatabaseException.of(e);
     }
     inTransaction = true;
-    execute(settings);
+    var unused = defer(settings, row -> true);
   }
 
   public void commit() {
+    sendDeferred();
     try {
       connection.commit();
       inTransaction = false;
@@ -142,18 +167,42 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  private void sendDeferred() {
+    if (!deferred.isEmpty()) {
+      update("SELECT");
+    }
+  }
+
   private PreparedStatement prepare(String sql, @Nullable Object... parameters)
       throws SQLException {
-    PreparedStatement statement = connection.prepareStatement(sql);
-
-    for (int i = 0; i < parameters.length; i++) {
+    StringBuilder text = new StringBuilder();
+    List<@Nullable Object> values = new ArrayList<>();
+    for (Deferred<?> query : deferred) {
+      text.append(query.sql()).append(";\n");
+      values.addAll(query.parameters());
+    }
+    values.addAll(Arrays.<@Nullable Object>asList(parameters));
+    PreparedStatement statement = connection.prepareStatement(text.append(sql).toString());
+    for (int i = 0; i < values.size(); i++) {
       statement.setObject(
           i + 1,
-          parameters[i] instanceof Collection<?> values
-              ? connection.createArrayOf("text", values.toArray())
-              : parameters[i]);
+          values.get(i) instanceof Collection<?> items
+              ? connection.createArrayOf("text", items.toArray())
+              : values.get(i));
     }
     return statement;
+  }
+
+  /** Moves past the results of the deferred queries, and returns whether the next has rows. */
+  private boolean executeWithDeferred(PreparedStatement statement) throws SQLException {
+    List<Deferred<?>> sent = List.copyOf(deferred);
+    deferred.clear();
+    boolean hasRows = statement.execute();
+    for (Deferred<?> query : sent) {
+      query.read(statement, hasRows);
+      hasRows = statement.getMoreResults();
+    }
+    return hasRows;
   }
 
   /** The rows of the first statement that returns any. */

@@ -11,23 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The table of generations. */
 public final class Generations {
-  /** The database's name is part of the mark, so that a copy beside it owns none of its indices. */
-  private static final String OWNER =
-      "(SELECT owner || '/' || current_database() FROM pgbell.installation) AS owner";
-
-  private static final String SELECT =
-      """
-      SELECT *, extract(epoch FROM clock_timestamp() - problem_at) AS problem_age,
-             extract(epoch FROM clock_timestamp() - verified_at) AS verified_age,
-             EXISTS (SELECT FROM pgbell.parked WHERE generation = g.id) AS has_parked,
-      """
-          + OWNER
-          + " FROM pgbell.generation g ";
+  private static final String SELECT = "SELECT * FROM pgbell.generation_state ";
 
   private Generations() {}
 
   public static String owner(Session session) {
-    return session.one("SELECT " + OWNER, row -> row.text("owner"));
+    return session.one("SELECT pgbell.owner_mark() AS owner", row -> row.text("owner"));
   }
 
   public static List<Generation> all(Session session) {
@@ -42,8 +31,7 @@ public final class Generations {
   /** Those that a queue's references are for, the serving one first. */
   public static List<Generation> fedBy(Session session, Queue queue) {
     return session.query(
-        SELECT
-            + "WHERE definition = ? AND ? IN (0, id) AND state <> 'new' ORDER BY serving DESC, number",
+        "SELECT * FROM pgbell.fed_by(?, ?)",
         Generations::read,
         queue.definition(),
         queue.generation());

@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The staging table: references go in, and are claimed. */
@@ -44,8 +45,8 @@ public final class Staging {
                 row.flag("has_recent")));
   }
 
-  public static List<Reference> claimNewest(Session session, Queue queue, int most) {
-    return session.query(
+  public static Supplier<List<Reference>> claimNewest(Session session, Queue queue, int most) {
+    return session.defer(
         CLAIMED + "FROM pgbell.claim(?, ?, ?, now() - " + RECENT + ", 'infinity', true, ?)",
         Staging::reference,
         queue.definition(),
@@ -55,8 +56,9 @@ public final class Staging {
   }
 
   /** A change is always due, even if the server's clock has been set back since. */
-  public static List<Reference> claimOldest(Session session, Queue queue, String since, int most) {
-    return session.query(
+  public static Supplier<List<Reference>> claimOldest(
+      Session session, Queue queue, String since, int most) {
+    return session.defer(
         CLAIMED
             + "FROM pgbell.claim(?, ?, ?, ?::timestamptz, CASE WHEN ? THEN 'infinity' ELSE now() END, false, ?)",
         Staging::reference,

@@ -1,13 +1,11 @@
 package dev.pgbell.plan.render;
 
-import static dev.pgbell.postgres.Sql.indent;
 import static dev.pgbell.postgres.Sql.lines;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgbell.plan.Plan;
 import dev.pgbell.postgres.Sql;
 import dev.pgbell.support.Lists;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The queries that read documents. */
@@ -31,14 +29,27 @@ public final class ReadSql {
 
   private final Plan plan;
   private final KeySql keys;
-  private final String table;
   private final String document;
+  private final String keyNames;
+  private final String header;
+  private final String rootColumns;
 
   public ReadSql(Plan plan) {
     this.plan = plan;
     this.keys = new KeySql(plan);
-    this.table = plan.root().table().name();
-    this.document = DocumentSql.of(plan);
+
+    this.document = Sql.finish(DocumentSql.of(plan));
+    List<String> names = DocumentSql.numbered("key_", plan.key());
+    this.keyNames = String.join(", ", names);
+    this.header =
+        keys.preamble()
+            + (plan.root().embeds().isEmpty() ? "" : CACHED_PAGES)
+            + "SELECT "
+            + names.stream().map(name -> "NULL::text AS " + name).collect(joining(", "))
+            + ", NULL::text AS routing, 2 * "
+            + POSITION
+            + " AS version, NULL::xid AS writer, version_offset AS size, NULL::text AS document";
+    this.rootColumns = String.join(", ", rootColumns(plan));
   }
 
   /** The documents of the rows that meet a condition, as a person would want to read the query. */
@@ -59,53 +70,44 @@ public final class ReadSql {
    */
   public String versioned(
       int generation, String condition, int limit, int budgetBytes, boolean rendered) {
-    List<String> names = DocumentSql.numbered("key_", plan.key());
-    List<String> columns =
-        new ArrayList<>(
-            Lists.map(DocumentSql.columnsOf(table, plan.key()), column -> column + "::text"));
-    columns.add(
-        plan.routing() == null
-            ? "NULL::text"
-            : Sql.qualified(table, plan.routing().name()) + "::text");
-    columns.add(
-        plan.versionColumn() == null ? "NULL::bigint" : Sql.qualified(table, plan.versionColumn()));
-    columns.add(plan.root().table().takesTriggers() ? Sql.qualified(table, "xmin") : "NULL::xid");
-    columns.add(
-        "CASE WHEN " + keys.filter() + " THEN " + (rendered ? document + "::text" : "''") + " END");
-    String header =
-        "SELECT "
-            + names.stream().map(name -> "NULL::text AS " + name).collect(joining(", "))
-            + ", NULL::text AS routing, 2 * "
-            + POSITION
-            + " AS version, NULL::xid AS writer, version_offset AS size, NULL::text AS document"
-            + " FROM pgbell.generation WHERE id = "
-            + generation;
     String fits = "octet_length(document) <= " + budgetBytes;
-    return keys.preamble()
-        + CACHED_PAGES
-        + Sql.finish(
-            lines(
-                header,
-                "UNION ALL",
-                "SELECT "
-                    + String.join(", ", names)
-                    + ", routing, version, writer, octet_length(document),",
-                "  CASE WHEN "
-                    + fits
-                    + " AND sum(octet_length(document)) FILTER (WHERE "
-                    + fits
-                    + ") OVER (ROWS UNBOUNDED PRECEDING) <= "
-                    + budgetBytes
-                    + " THEN document END",
-                "FROM (",
-                indent(
-                    lines(
-                        "SELECT " + Sql.commaLines(columns),
-                        "FROM " + plan.root().table().sql(),
-                        "WHERE " + condition,
-                        "LIMIT " + limit)),
-                ") AS found ("
-                    + String.join(", ", names)
-                    + ", routing, version, writer, document)"));
+    return String.join(
+        "\n",
+        header + " FROM pgbell.generation WHERE id = " + generation,
+        "UNION ALL",
+        "SELECT " + keyNames + ", routing, version, writer, octet_length(document),",
+        "  CASE WHEN "
+            + fits
+            + " AND sum(octet_length(document)) FILTER (WHERE "
+            + fits
+            + ") OVER (ROWS UNBOUNDED PRECEDING) <= "
+            + budgetBytes
+            + " THEN document END",
+        "FROM (",
+        "  SELECT " + rootColumns + ",",
+        "  CASE WHEN "
+            + keys.filter()
+            + " THEN "
+            + (rendered ? document + "::text" : "''")
+            + " END",
+        "  FROM " + plan.root().table().sql(),
+        "  WHERE " + condition,
+        "  LIMIT " + limit,
+        ") AS found (" + keyNames + ", routing, version, writer, document)");
+  }
+
+  /** The key, the routing value, the stamp and the writer. */
+  private static List<String> rootColumns(Plan plan) {
+    String table = plan.root().table().name();
+    return Lists.concat(
+        Lists.map(DocumentSql.columnsOf(table, plan.key()), column -> column + "::text"),
+        List.of(
+            plan.routing() == null
+                ? "NULL::text"
+                : Sql.qualified(table, plan.routing().name()) + "::text",
+            plan.versionColumn() == null
+                ? "NULL::bigint"
+                : Sql.qualified(table, plan.versionColumn()),
+            plan.root().table().takesTriggers() ? Sql.qualified(table, "xmin") : "NULL::xid"));
   }
 }
