@@ -1,12 +1,10 @@
 package dev.pgbell.benchmark;
 
-import dev.pgbell.testing.Session;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
 /** Single-row commits that take 1 ms, as on a cloud disk, where NOTIFY's lock hurts most. */
@@ -14,7 +12,9 @@ final class CommitRate implements Measurement {
   private static final int CLIENTS = 32;
   private static final Duration ROUND = Duration.ofSeconds(4);
 
-  static final String ALWAYS_NOTIFY =
+  private static final String UPDATE = "UPDATE product SET views = views + 1 WHERE id = ?";
+
+  private static final String ALWAYS_NOTIFY =
       """
       CREATE SCHEMA naive;
       CREATE TABLE naive.staging (id bigserial PRIMARY KEY, product_id bigint NOT NULL);
@@ -33,41 +33,49 @@ final class CommitRate implements Measurement {
     String alter = "ALTER DATABASE " + rig.db().address().database();
     rig.superuser()
         .execute(alter + " SET commit_delay = 1000; " + alter + " SET commit_siblings = 0");
-    double plain = commitsPerSecond(rig);
+    Samples plain = commitsPerSecond(rig);
 
     rig.db().execute(ALWAYS_NOTIFY);
-    double notifying = commitsPerSecond(rig);
+    Samples notifying = commitsPerSecond(rig);
     rig.db().execute("DROP SCHEMA naive CASCADE");
 
     rig.installAndLoad(Workload.FLAT);
     rig.startGateway();
-    double live = commitsPerSecond(rig);
+    Samples live = commitsPerSecond(rig);
     double behind = Samples.seconds(rig::awaitDelivery);
     rig.superuser().execute(alter + " RESET ALL");
-    return "%,.0f commits/s with the gateway live (caught up %.1f s later), %,.0f always notifying: %.1fx; %,.0f with no trigger"
-        .formatted(live, behind, notifying, live / notifying, plain);
+    return "%s with the gateway live (caught up %.1f s later), %s always notifying: %.1fx; %s with no trigger"
+        .formatted(
+            live.asRate(),
+            behind,
+            notifying.asRate(),
+            live.median() / notifying.median(),
+            plain.asRate());
   }
 
-  static double commitsPerSecond(Rig rig) {
-    Samples rates = new Samples();
-    for (int i = 0; i < rig.repeats(); i++) {
-      List<Callable<Double>> clients =
-          Collections.nCopies(CLIENTS, client(rig, new CyclicBarrier(CLIENTS)));
-      rates.add(Parallel.run(CLIENTS, clients).stream().mapToDouble(Double::doubleValue).sum());
-    }
-    return rates.median();
+  /**
+   * The first round is not counted: after a checkpoint it logs whole pages, and the JVMs are cold.
+   */
+  private static Samples commitsPerSecond(Rig rig) {
+    round(rig);
+    return Samples.of(rig.repeats(), () -> round(rig));
+  }
+
+  private static double round(Rig rig) {
+    List<Callable<Double>> clients =
+        Collections.nCopies(CLIENTS, client(rig, new CyclicBarrier(CLIENTS)));
+    return Parallel.run(CLIENTS, clients).stream().mapToDouble(Double::doubleValue).sum();
   }
 
   /** All connect first, so that no client is timed while it has the server to itself. */
   private static Callable<Double> client(Rig rig, CyclicBarrier connected) {
     return () -> {
-      try (Session session = rig.db().address().connect()) {
+      try (Client writer = new Client(rig.db(), UPDATE, rig.products())) {
         connected.await(1, TimeUnit.MINUTES);
         long start = System.nanoTime();
         long commits = 0;
         while (System.nanoTime() - start < ROUND.toNanos()) {
-          int id = 1 + ThreadLocalRandom.current().nextInt(rig.products());
-          commits += session.execute("UPDATE product SET views = views + 1 WHERE id = ?", id);
+          commits += writer.commit();
         }
         return commits * 1e9 / (System.nanoTime() - start);
       }

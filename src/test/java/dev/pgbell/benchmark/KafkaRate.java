@@ -5,7 +5,7 @@ import dev.pgbell.testing.Waiting;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Ids from a topic, against a drain from triggers. The time includes sending the messages. */
+/** Ids from a topic, against a drain from triggers. Each is timed from its writer's commit. */
 final class KafkaRate implements Measurement {
   private static final String GROUP = "benchmark";
 
@@ -17,7 +17,7 @@ final class KafkaRate implements Measurement {
       rig.sandbox()
           .configure(
               Workload.FLAT.configuration()
-                  + "    kafka: {brokers: \"%s\", topic: %s, group: %s}\n"
+                  + "    kafka: {brokers: \"%s\", topic: %s, group: %s, properties: {isolation.level: read_committed}}\n"
                       .formatted(kafka.brokers(), topic, GROUP));
       rig.startGateway();
       List<String> ids =
@@ -40,11 +40,12 @@ final class KafkaRate implements Measurement {
   private static double feedRate(Rig rig, LocalKafka kafka, String topic, List<String> ids) {
     rig.settle();
     long consumed = kafka.committed(GROUP) + ids.size();
+    Runnable commit = kafka.sendUncommitted(topic, ids);
     return ids.size()
         / Samples.seconds(
             () -> {
-              kafka.sendKeys(topic, ids);
-              Waiting.await().until(() -> kafka.committed(GROUP) == consumed);
+              commit.run();
+              Waiting.await().until(() -> kafka.committed(GROUP) >= consumed);
               rig.awaitDelivery();
             });
   }

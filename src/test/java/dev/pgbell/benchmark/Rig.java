@@ -172,7 +172,12 @@ final class Rig implements AutoCloseable {
 
   /** One UPDATE of 50,000 products, or of all where there are fewer. Returns their number. */
   int bulkUpdate() {
-    return db().execute("UPDATE product SET price = price + 1 WHERE id <= ?", BULK_UPDATE_ROWS);
+    return bulkUpdate("product");
+  }
+
+  int bulkUpdate(String table) {
+    return db().execute(
+            "UPDATE " + table + " SET price = price + 1 WHERE id <= ?", BULK_UPDATE_ROWS);
   }
 
   /** Replays the installed workload under the mapping that pgbell gave its index. */

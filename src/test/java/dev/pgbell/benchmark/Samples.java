@@ -40,6 +40,10 @@ final class Samples {
     return "%,.0f/s (%,.0f to %,.0f)".formatted(median(), percentile(0), percentile(100));
   }
 
+  String asSeconds() {
+    return "%.2f s (%.2f to %.2f)".formatted(median(), percentile(0), percentile(100));
+  }
+
   String asLatency() {
     return "p50 %.1f ms, p99 %.1f ms, slowest %.1f ms of %,d"
         .formatted(median(), percentile(99), percentile(100), values.size());

@@ -1,7 +1,6 @@
 package dev.pgbell.benchmark;
 
 import dev.pgbell.testing.Database;
-import dev.pgbell.testing.Session;
 import java.util.Collections;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -21,11 +20,11 @@ final class Writers implements AutoCloseable {
     long gap = 1_000_000_000L * clients / perSecond;
     Callable<Boolean> client =
         () -> {
-          try (Session session = db.address().connect()) {
+          try (Client writer = new Client(db, statement, ids)) {
             ThreadLocalRandom random = ThreadLocalRandom.current();
             for (long due = System.nanoTime() + random.nextLong(gap); !closed; due += gap) {
               LockSupport.parkNanos(due - System.nanoTime());
-              commits.add(session.execute(statement, 1 + random.nextInt(ids)));
+              commits.add(writer.commit());
             }
             return true;
           }

@@ -4,6 +4,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.StringReader;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -52,18 +53,7 @@ public final class LocalKafka implements AutoCloseable {
     restart();
     resources.add(this::stop);
     admin = resources.add(Admin.create(Map.of("bootstrap.servers", brokers)));
-    producer =
-        resources.add(
-            new KafkaProducer<>(
-                Map.of(
-                    "bootstrap.servers",
-                    brokers,
-                    "compression.type",
-                    "zstd",
-                    "batch.size",
-                    1 << 18),
-                new StringSerializer(),
-                new StringSerializer()));
+    producer = resources.add(producer(Map.of()));
   }
 
   public static LocalKafka start() {
@@ -102,11 +92,33 @@ public final class LocalKafka implements AutoCloseable {
 
   /** A message with no value for each key, as fast as the broker takes them. */
   public void sendKeys(String topic, List<String> keys) {
+    sendKeys(producer, topic, keys);
+  }
+
+  /** As {@link #sendKeys}, in a transaction that the result commits. */
+  public Runnable sendUncommitted(String topic, List<String> keys) {
+    KafkaProducer<String, String> sender =
+        resources.add(producer(Map.of("transactional.id", topic)));
+    sender.initTransactions();
+    sender.beginTransaction();
+    sendKeys(sender, topic, keys);
+    return sender::commitTransaction;
+  }
+
+  private static void sendKeys(
+      KafkaProducer<String, String> sender, String topic, List<String> keys) {
     List<Future<?>> sent =
         keys.stream()
-            .<Future<?>>map(key -> producer.send(new ProducerRecord<>(topic, key, null)))
+            .<Future<?>>map(key -> sender.send(new ProducerRecord<>(topic, key, null)))
             .toList();
     sent.forEach(message -> Unchecked.get(message::get));
+  }
+
+  private KafkaProducer<String, String> producer(Map<String, Object> more) {
+    Map<String, Object> settings = new HashMap<>(more);
+    settings.putAll(
+        Map.of("bootstrap.servers", brokers, "compression.type", "zstd", "batch.size", 1 << 18));
+    return new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
   }
 
   /** How many messages a group has committed, over all partitions. */
@@ -139,6 +151,9 @@ public final class LocalKafka implements AutoCloseable {
         listener.name.sasl_plaintext.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_%s="%s";
         offsets.topic.replication.factor=1
         offsets.topic.num.partitions=1
+        transaction.state.log.replication.factor=1
+        transaction.state.log.min.isr=1
+        transaction.state.log.num.partitions=1
         group.initial.rebalance.delay.ms=0
         log.cleaner.dedupe.buffer.size=2097152
         """
