@@ -105,10 +105,11 @@ public final class PgbellBuilder {
             file, environment, new InCode(sections, dataSource != null, searchClient != null));
     Database database = new Database(config.postgres(), dataSource);
     return new Pgbell(
-        config,
-        database,
-        new Sinks(config, database, searchClient, Map.copyOf(sinks)),
-        new Plugins(config.extensions().plugins(), Map.copyOf(transforms)));
+        new Operations(
+            config,
+            database,
+            new Sinks(config, database, searchClient, Map.copyOf(sinks)),
+            new Plugins(config.extensions().plugins(), Map.copyOf(transforms))));
   }
 
   private PgbellBuilder put(String section, String key, Object value) {

@@ -5,6 +5,7 @@ import dev.pgbell.spi.PgbellException;
 import dev.pgbell.store.Generations;
 import dev.pgbell.support.Backoff;
 import dev.pgbell.support.Deadline;
+import dev.pgbell.support.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -192,24 +193,14 @@ final class KafkaFeed implements Feed {
       try {
         work.run(consumer);
       } finally {
-        close(consumer);
+        // Closing while interrupted would not leave the group, which would then wait for this
+        // member.
+        Threads.despiteInterrupt(() -> consumer.close(CloseOptions.timeout(Duration.ofSeconds(3))));
       }
     } catch (InterruptException e) {
       throw new InterruptedException();
     } catch (KafkaException e) {
       throw clients.explain(e);
-    }
-  }
-
-  /** Closing while interrupted would not leave the group, which would then wait for this member. */
-  private static void close(KafkaConsumer<byte[], byte[]> consumer) {
-    boolean interrupted = Thread.interrupted();
-    try {
-      consumer.close(CloseOptions.timeout(Duration.ofSeconds(3)));
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
     }
   }
 }

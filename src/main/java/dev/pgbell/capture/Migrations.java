@@ -1,8 +1,5 @@
 package dev.pgbell.capture;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.pgbell.config.InvalidInputException;
 import dev.pgbell.plan.Plan;
 import dev.pgbell.postgres.Database;
@@ -15,9 +12,7 @@ import dev.pgbell.store.Generations;
 import dev.pgbell.store.Installation;
 import dev.pgbell.store.Triggers;
 import dev.pgbell.support.Lists;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.pgbell.support.Release;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -66,7 +61,7 @@ public final class Migrations {
             List.of(
                 "-- Written by `pgbell migrate`. To change it, change pgbell.yml and write it again.\n",
                 CaptureSql.PUBLICATION_GUARD));
-    VERSIONED.forEach(name -> parts.add(resource(name)));
+    VERSIONED.forEach(name -> parts.add(Release.text(LOCATION + "/" + name)));
     parts.add(CaptureSql.declare(plans, List.of()));
     grantees.forEach(role -> parts.add(CaptureSql.grant(role, plans)));
     parts.add("DO $$ BEGIN PERFORM pgbell.attach(); END $$;\n");
@@ -126,15 +121,6 @@ public final class Migrations {
       }
     }
     return new PgbellException("Flyway: " + failure.getMessage(), failure);
-  }
-
-  private static String resource(String name) {
-    try (InputStream bytes =
-        requireNonNull(Migrations.class.getResourceAsStream("/" + LOCATION + "/" + name))) {
-      return new String(bytes.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   /** A repeatable migration, which Flyway applies whenever its checksum is new. */

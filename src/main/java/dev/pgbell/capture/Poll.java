@@ -5,10 +5,8 @@ import dev.pgbell.document.Outlet;
 import dev.pgbell.plan.Table;
 import dev.pgbell.postgres.Session;
 import dev.pgbell.postgres.Sql;
-import dev.pgbell.store.Lane;
 import dev.pgbell.store.Lock;
 import dev.pgbell.store.PollMark;
-import dev.pgbell.store.Staging;
 import dev.pgbell.support.Deadline;
 import java.time.Duration;
 import java.time.Instant;
@@ -97,12 +95,7 @@ record Poll(FedIndex fed, PollConfig config) implements Feed {
         "%1$s > '%2$s' AND %1$s <= '%3$s'".formatted(column(), stretch.after(), stretch.upTo());
     for (Outlet outlet : fed.started(session)) {
       if (tableOf(outlet).equals(table)) {
-        Staging.addKeys(
-            session,
-            outlet.generation().queue(Lane.BULK),
-            outlet.keys(),
-            outlet.keys().matching(changed),
-            null);
+        outlet.stageWhere(session, changed);
       }
     }
   }

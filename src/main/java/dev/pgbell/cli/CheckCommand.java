@@ -1,6 +1,6 @@
 package dev.pgbell.cli;
 
-import dev.pgbell.Pgbell;
+import dev.pgbell.Operations;
 import dev.pgbell.report.Checkup;
 import dev.pgbell.support.Words;
 import picocli.CommandLine.Command;
@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
 final class CheckCommand extends Subcommand {
   @Override
   public Integer call() {
-    try (Pgbell pgbell = open()) {
+    try (Operations pgbell = open()) {
       Checkup.Result result = pgbell.check();
       result.problems().forEach(problem -> out().println("- " + Words.oneLine(problem)));
       out()

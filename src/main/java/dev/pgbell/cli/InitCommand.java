@@ -1,6 +1,6 @@
 package dev.pgbell.cli;
 
-import dev.pgbell.Pgbell;
+import dev.pgbell.Operations;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -16,7 +16,7 @@ final class InitCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    out().print(Pgbell.propose(main().file, main().environment, tables));
+    out().print(Operations.propose(main().file, main().environment, tables));
     return Main.DONE;
   }
 }

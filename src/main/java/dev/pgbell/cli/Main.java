@@ -40,6 +40,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       VerifyCommand.class,
       ResyncCommand.class,
       ParkedCommand.class,
+      AdoptCommand.class,
       UninstallCommand.class,
       SchemaCommand.class,
       CompletionCommand.class

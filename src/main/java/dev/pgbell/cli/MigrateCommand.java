@@ -1,6 +1,6 @@
 package dev.pgbell.cli;
 
-import dev.pgbell.Pgbell;
+import dev.pgbell.Operations;
 import dev.pgbell.config.InvalidInputException;
 import dev.pgbell.spi.PgbellException;
 import dev.pgbell.support.Words;
@@ -41,7 +41,7 @@ final class MigrateCommand extends Subcommand {
     if (sql && folder != null) {
       throw new InvalidInputException("--sql and --write do not go together. Keep one.");
     }
-    try (Pgbell pgbell = open()) {
+    try (Operations pgbell = open()) {
       if (sql) {
         out().print(pgbell.migrationScript(grantees));
       } else if (folder != null) {

@@ -1,6 +1,6 @@
 package dev.pgbell.cli;
 
-import dev.pgbell.Pgbell;
+import dev.pgbell.Operations;
 import dev.pgbell.config.InvalidInputException;
 import dev.pgbell.report.ParkedDocument;
 import dev.pgbell.support.Words;
@@ -38,7 +38,7 @@ final class ParkedCommand {
       if (limit < 1) {
         throw new InvalidInputException("--limit must be 1 or more.");
       }
-      try (Pgbell pgbell = open()) {
+      try (Operations pgbell = open()) {
         List<ParkedDocument> parked = pgbell.parked(index, limit);
         if (json) {
           printJson(parked);
@@ -76,7 +76,7 @@ final class ParkedCommand {
 
     @Override
     public Integer call() throws InterruptedException {
-      try (Pgbell pgbell = open()) {
+      try (Operations pgbell = open()) {
         out().println("Tried " + Words.count(pgbell.retryParked(index), "document") + " again.");
         return statusFor(pgbell.countParked(index));
       }

@@ -1,6 +1,6 @@
 package dev.pgbell.cli;
 
-import dev.pgbell.Pgbell;
+import dev.pgbell.Operations;
 import dev.pgbell.config.InvalidInputException;
 import dev.pgbell.report.Preview;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ final class PreviewCommand extends IndexCommand {
     if (sql && mapping) {
       throw new InvalidInputException("--sql and --mapping do not go together. Keep one.");
     }
-    try (Pgbell pgbell = open()) {
+    try (Operations pgbell = open()) {
       Preview preview = pgbell.preview(index);
       if (sql) {
         out().println(preview.sql(id));

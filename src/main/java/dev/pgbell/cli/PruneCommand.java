@@ -1,6 +1,6 @@
 package dev.pgbell.cli;
 
-import dev.pgbell.Pgbell;
+import dev.pgbell.Operations;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,7 +18,7 @@ final class PruneCommand extends IndexCommand {
 
   @Override
   public Integer call() throws InterruptedException {
-    try (Pgbell pgbell = open()) {
+    try (Operations pgbell = open()) {
       List<String> dropped = pgbell.prune(index, forget);
       out()
           .println(

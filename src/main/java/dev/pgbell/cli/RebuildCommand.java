@@ -1,6 +1,6 @@
 package dev.pgbell.cli;
 
-import dev.pgbell.Pgbell;
+import dev.pgbell.Operations;
 import dev.pgbell.config.InvalidInputException;
 import dev.pgbell.maintain.RebuildOptions;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ final class RebuildCommand extends IndexCommand {
     if (rate != null && rate < 1) {
       throw new InvalidInputException("--rate must be 1 or more.");
     }
-    try (Pgbell pgbell = open()) {
+    try (Operations pgbell = open()) {
       out()
           .println(
               pgbell.rebuild(

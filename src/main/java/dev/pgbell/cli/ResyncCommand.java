@@ -2,7 +2,7 @@ package dev.pgbell.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgbell.Pgbell;
+import dev.pgbell.Operations;
 import dev.pgbell.config.InvalidInputException;
 import dev.pgbell.config.TextFiles;
 import dev.pgbell.maintain.Resyncs;
@@ -46,7 +46,7 @@ final class ResyncCommand extends IndexCommand {
         != 1) {
       throw new InvalidInputException("Give one of --ids, --ids-from and --where.");
     }
-    try (Pgbell pgbell = open()) {
+    try (Operations pgbell = open()) {
       Resyncs.Result result =
           where != null
               ? pgbell.resyncWhere(index, where)
@@ -70,7 +70,7 @@ final class ResyncCommand extends IndexCommand {
             Words.shorten(Words.oneLine(example), 80));
   }
 
-  private Resyncs.Result fromFile(Pgbell pgbell, Path file) throws InterruptedException {
+  private Resyncs.Result fromFile(Operations pgbell, Path file) throws InterruptedException {
     try (BufferedReader reader = TextFiles.open(file)) {
       return resync(pgbell, reader.lines());
     } catch (IOException e) {
@@ -80,7 +80,8 @@ final class ResyncCommand extends IndexCommand {
     }
   }
 
-  private Resyncs.Result resync(Pgbell pgbell, Stream<String> given) throws InterruptedException {
+  private Resyncs.Result resync(Operations pgbell, Stream<String> given)
+      throws InterruptedException {
     return pgbell.resync(
         index,
         given

@@ -1,6 +1,6 @@
 package dev.pgbell.cli;
 
-import dev.pgbell.Pgbell;
+import dev.pgbell.Operations;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 final class RollbackCommand extends IndexCommand {
   @Override
   public Integer call() throws InterruptedException {
-    try (Pgbell pgbell = open()) {
+    try (Operations pgbell = open()) {
       out().println(pgbell.rollback(index) + " is serving.");
       return Main.DONE;
     }

@@ -1,7 +1,7 @@
 package dev.pgbell.cli;
 
 import dev.pgbell.Gateway;
-import dev.pgbell.Pgbell;
+import dev.pgbell.Operations;
 import dev.pgbell.maintain.Retries;
 import dev.pgbell.web.StatusServer;
 import java.util.List;
@@ -30,7 +30,7 @@ final class RunCommand extends Subcommand {
 
   @Override
   public Integer call() throws InterruptedException {
-    try (Pgbell pgbell = open()) {
+    try (Operations pgbell = open()) {
       if (once) {
         migrateIfAsked(pgbell);
         return statusFor(pgbell.runOnce(rebuild));
@@ -46,13 +46,13 @@ final class RunCommand extends Subcommand {
     }
   }
 
-  private Gateway start(Pgbell pgbell, @Nullable StatusServer web) throws InterruptedException {
+  private Gateway start(Operations pgbell, @Nullable StatusServer web) throws InterruptedException {
     return web == null
-        ? migrateIfAsked(pgbell).start(rebuild)
+        ? migrateIfAsked(pgbell).start(rebuild, delivery -> {})
         : web.watch(pgbell, onDelivery -> migrateIfAsked(pgbell).start(rebuild, onDelivery));
   }
 
-  private Pgbell migrateIfAsked(Pgbell pgbell) throws InterruptedException {
+  private Operations migrateIfAsked(Operations pgbell) throws InterruptedException {
     if (migrate) {
       pgbell.migrate(List.of());
     }

@@ -1,6 +1,6 @@
 package dev.pgbell.cli;
 
-import dev.pgbell.Pgbell;
+import dev.pgbell.Operations;
 import dev.pgbell.report.Status;
 import dev.pgbell.store.Gateways;
 import dev.pgbell.support.Lists;
@@ -21,7 +21,7 @@ final class StatusCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    try (Pgbell pgbell = open()) {
+    try (Operations pgbell = open()) {
       Status status = pgbell.status();
       if (json) {
         printJson(status);

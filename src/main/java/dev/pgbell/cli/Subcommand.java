@@ -2,7 +2,7 @@ package dev.pgbell.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgbell.Pgbell;
+import dev.pgbell.Operations;
 import dev.pgbell.support.Json;
 import dev.pgbell.support.Words;
 import java.io.PrintWriter;
@@ -24,8 +24,8 @@ abstract class Subcommand implements Callable<Integer> {
     return root().getCommand();
   }
 
-  final Pgbell open() {
-    return Pgbell.open(main().file, main().environment);
+  final Operations open() {
+    return Operations.open(main().file, main().environment);
   }
 
   final PrintWriter out() {

@@ -1,6 +1,6 @@
 package dev.pgbell.cli;
 
-import dev.pgbell.Pgbell;
+import dev.pgbell.Operations;
 import dev.pgbell.config.InvalidInputException;
 import java.io.Console;
 import picocli.CommandLine.Command;
@@ -16,7 +16,7 @@ final class UninstallCommand extends Subcommand {
 
   @Override
   public Integer call() throws InterruptedException {
-    try (Pgbell pgbell = open()) {
+    try (Operations pgbell = open()) {
       if (!yes && !confirmed()) {
         err().println("Nothing was removed.");
         return Main.FAILED;

@@ -1,6 +1,6 @@
 package dev.pgbell.cli;
 
-import dev.pgbell.Pgbell;
+import dev.pgbell.Operations;
 import dev.pgbell.maintain.Findings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -22,7 +22,7 @@ final class VerifyCommand extends IndexCommand {
 
   @Override
   public Integer call() throws InterruptedException {
-    try (Pgbell pgbell = open()) {
+    try (Operations pgbell = open()) {
       Findings findings = pgbell.verify(index, generation, repair);
       out().println(findings);
       if (findings.total() == 0) {

@@ -1,12 +1,11 @@
 package dev.pgbell.deliver;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.pgbell.config.PostgresConfig;
 import dev.pgbell.postgres.Database;
 import dev.pgbell.spi.PgbellException;
+import dev.pgbell.support.Network;
+import dev.pgbell.support.Threads;
 import dev.pgbell.support.Words;
-import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -85,7 +84,7 @@ abstract class Listener implements AutoCloseable {
   }
 
   static String address(PostgresConfig config, String host) {
-    return host + "/" + URLEncoder.encode(config.database(), UTF_8).replace("+", "%20");
+    return host + "/" + Network.encode(config.database());
   }
 
   @Override
@@ -93,17 +92,15 @@ abstract class Listener implements AutoCloseable {
     close(connection);
   }
 
+  /** Closing while interrupted would leave the socket, and with it the bell, behind. */
   static void close(Connection connection) {
-    // Closing while interrupted would leave the socket, and with it the bell, behind.
-    boolean interrupted = Thread.interrupted();
-    try {
-      connection.close();
-    } catch (SQLException alreadyBroken) {
-      // The server releases the locks when it notices.
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
+    Threads.despiteInterrupt(
+        () -> {
+          try {
+            connection.close();
+          } catch (SQLException alreadyBroken) {
+            // The server releases the locks when it notices.
+          }
+        });
   }
 }

@@ -194,7 +194,8 @@ public final class DocumentReader {
   /** Either the id is no key of this table, or something in its row makes an expression throw. */
   private Page unreadable(Session session, String id, DatabaseException failure) {
     Page empty = query.run(session, "false", 0, 0, false).page();
-    if (attempt(() -> session.peek(keys.castOf(keyOf(id).orElseThrow()), row -> true)).isEmpty()) {
+    if (attempt(() -> session.peek(keys.spelled(List.of(keyOf(id).orElseThrow())), row -> true))
+        .isEmpty()) {
       return empty.with(List.of(), List.of(id));
     }
     Found unknown =

@@ -3,11 +3,14 @@ package dev.pgbell.document;
 import dev.pgbell.plan.Plan;
 import dev.pgbell.plan.render.KeySql;
 import dev.pgbell.postgres.DatabaseException;
+import dev.pgbell.postgres.Session;
 import dev.pgbell.spi.Destination;
 import dev.pgbell.spi.Inventory;
 import dev.pgbell.spi.PgbellException;
 import dev.pgbell.spi.Sink;
 import dev.pgbell.store.Generation;
+import dev.pgbell.store.Lane;
+import dev.pgbell.store.Staging;
 
 /** A generation, with the means to read its documents and the place that keeps them. */
 public record Outlet(Generation generation, Plan plan, DocumentReader reader, Equipment equipment) {
@@ -63,5 +66,11 @@ public record Outlet(Generation generation, Plan plan, DocumentReader reader, Eq
         + ". Give this environment its own \"prefix\", or load the index and take the name over with `pgbell promote "
         + plan.index()
         + " --replace-index`.";
+  }
+
+  /** Stages the rows that meet an SQL condition, and returns how many there were. */
+  public long stageWhere(Session session, String condition) {
+    return Staging.addKeys(
+        session, generation.queue(Lane.BULK), keys(), keys().matching(condition), null);
   }
 }

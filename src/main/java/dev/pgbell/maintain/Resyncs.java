@@ -13,7 +13,6 @@ import dev.pgbell.store.Generation;
 import dev.pgbell.store.Generations;
 import dev.pgbell.store.Lane;
 import dev.pgbell.store.Parked;
-import dev.pgbell.store.Staging;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -100,14 +99,7 @@ public record Resyncs(Database database, Outlets outlets) {
   }
 
   private long stage(Outlet outlet, String condition) {
-    return database.transaction(
-        session ->
-            Staging.addKeys(
-                session,
-                outlet.generation().queue(Lane.BULK),
-                outlet.keys(),
-                outlet.keys().matching(condition),
-                null));
+    return database.transaction(session -> outlet.stageWhere(session, condition));
   }
 
   /** The serving generation first. */

@@ -7,10 +7,10 @@ import dev.pgbell.document.Outlet;
 import dev.pgbell.document.Page;
 import dev.pgbell.plan.Plan;
 import dev.pgbell.spi.Address;
+import dev.pgbell.support.Digests;
 import dev.pgbell.support.Parallel;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -54,7 +54,7 @@ final class Sieve {
   }
 
   void addRows(Page page) {
-    MessageDigest digest = sha256();
+    MessageDigest digest = Digests.sha256();
     for (Found row : page.rows()) {
       byte[] json = row.json();
       if (json != null) {
@@ -77,7 +77,7 @@ final class Sieve {
         "reconcile",
         threads,
         slice -> {
-          MessageDigest digest = sha256();
+          MessageDigest digest = Digests.sha256();
           outlet
               .sink()
               .scanContents(
@@ -118,13 +118,5 @@ final class Sieve {
         (address.id() + '\0' + Objects.requireNonNullElse(address.routing(), "") + '\0')
             .getBytes(UTF_8));
     return ByteBuffer.wrap(digest.digest(json)).getLong();
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JVM has SHA-256", e);
-    }
   }
 }

@@ -19,7 +19,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Tells a database that has been restarted, restored or promoted from a copy whose original lives
  * on. Both look alike from inside, so the newcomer leaves a claim on its indices, and waits. A
- * running gateway dismisses any claim that it finds.
+ * running gateway dismisses any claim that it finds. Silence is enough only at an address that the
+ * database has had before, since the original's gateways may merely be down.
  */
 public record Succession(Database database, Outlets outlets) {
   private static final Logger LOG = LoggerFactory.getLogger(Succession.class);
@@ -31,29 +32,48 @@ public record Succession(Database database, Outlets outlets) {
   public void settle() {
     Optional<String> run = database.ask(Ownership::unprovenRun);
     if (run.isEmpty()) {
+      database.change(Ownership::confirm);
       return;
     }
+    List<Outlet> all =
+        database.ask(
+            session -> Lists.map(Generations.all(session), each -> outlets.open(session, each)));
     List<Outlet> claimed =
-        database
-            .ask(
-                session -> Lists.map(Generations.all(session), each -> outlets.open(session, each)))
-            .stream()
+        all.stream()
             .filter(
                 outlet ->
                     outlet.equipment().sink().isPresent()
                         && outlet.sink().claim(outlet.destination()))
             .toList();
-    if (!claimed.isEmpty() && meetsObjection(claimed)) {
-      if (database.transaction(session -> Ownership.renounce(session, run.get()))) {
+    boolean opposed = !claimed.isEmpty() && meetsObjection(claimed);
+    claimed.forEach(outlet -> outlet.sink().dismissClaim(outlet.destination()));
+    boolean elsewhere = database.ask(Ownership::isElsewhere);
+    if (opposed) {
+      if (renounce(run.get())) {
         LOG.warn(
             "This database is a copy, and the original is still filling {}, which is left alone."
                 + " Give this environment its own \"prefix\".",
             claimed.get(0).name());
       }
+    } else if (elsewhere && !claimed.isEmpty()) {
+      throw new PgbellException(
+          claimed.get(0).name()
+              + " was filled from another address, so this database may be a copy, and nothing was written."
+              + " Give a copy its own \"prefix\" or, if the database has moved, run `pgbell adopt`.");
+    } else if (elsewhere && all.stream().allMatch(Succession::ownsNothing)) {
+      // A copy under its own prefix, which must stay harmless if that is ever forgotten.
+      renounce(run.get());
     } else {
       database.change(Ownership::confirm);
     }
-    claimed.forEach(outlet -> outlet.sink().dismissClaim(outlet.destination()));
+  }
+
+  private boolean renounce(String run) {
+    return database.transaction(session -> Ownership.renounce(session, run));
+  }
+
+  private static boolean ownsNothing(Outlet outlet) {
+    return outlet.equipment().sink().isPresent() && outlet.inventory().owned().isEmpty();
   }
 
   /** Confirming comes first, so that a claim from this same database is not taken for a copy's. */

@@ -5,10 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.config.SinkConfig;
 import dev.pgbell.config.Step;
+import dev.pgbell.support.Digests;
 import dev.pgbell.support.Json;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,12 +45,8 @@ public record Plan(
     ObjectNode json = Json.MAPPER.valueToTree(this);
     json.remove(
         "searchPath"); // It differs by role, and the migrating role's is the one that counts.
-    try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(json.toString().getBytes(UTF_8));
-      return ByteBuffer.wrap(hash).getLong() >>> 12; // Small enough for any JSON reader.
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JVM has SHA-256", e);
-    }
+    byte[] hash = Digests.sha256().digest(json.toString().getBytes(UTF_8));
+    return ByteBuffer.wrap(hash).getLong() >>> 12; // Small enough for any JSON reader.
   }
 
   /** For reading before {@code migrate} has added the row-version column. */

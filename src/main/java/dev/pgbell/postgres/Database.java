@@ -1,13 +1,11 @@
 package dev.pgbell.postgres;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
 import dev.pgbell.config.PostgresConfig;
 import dev.pgbell.spi.PgbellException;
-import java.net.URLEncoder;
+import dev.pgbell.support.Network;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -179,7 +177,7 @@ public final class Database implements AutoCloseable {
         "jdbc:postgresql://"
             + String.join(",", config.hosts())
             + "/"
-            + URLEncoder.encode(config.database(), UTF_8));
+            + Network.encode(config.database()));
     settings.setDataSourceProperties(driver);
     settings.setMaximumPoolSize(MAX_CONNECTIONS);
     settings.setMinimumIdle(1);

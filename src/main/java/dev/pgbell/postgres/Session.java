@@ -10,10 +10,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
+import org.postgresql.core.BaseConnection;
 
 /** A borrowed connection. Closing it rolls back whatever was not committed. */
 public final class Session implements AutoCloseable {
@@ -122,6 +128,21 @@ public final class Session implements AutoCloseable {
   public void allowSlowStatements() {
     try {
       connection.setNetworkTimeout(Runnable::run, (int) Duration.ofHours(1).toMillis());
+    } catch (SQLException e) {
+      throw DatabaseException.of(e);
+    }
+  }
+
+  /** Every host of the URL that it was opened with, as {@code host:port}. */
+  public List<String> addresses() {
+    try {
+      Properties url =
+          Objects.requireNonNull(
+              Driver.parseURL(
+                  connection.unwrap(BaseConnection.class).getMetaData().getURL(), null));
+      String[] hosts = url.getProperty("PGHOST").toLowerCase(Locale.ROOT).split(",", -1);
+      String[] ports = url.getProperty("PGPORT").split(",", -1);
+      return IntStream.range(0, hosts.length).mapToObj(i -> hosts[i] + ":" + ports[i]).toList();
     } catch (SQLException e) {
       throw DatabaseException.of(e);
     }

@@ -16,15 +16,37 @@ public final class Ownership {
         row -> row.text("run"));
   }
 
+  /** Also remembers where it was reached. */
   public static void confirm(Session session) {
     session.update(
-        "UPDATE pgbell.installation SET server_started = pg_postmaster_start_time()" + UNPROVEN);
+        """
+        UPDATE pgbell.installation
+        SET server_started = DEFAULT, addresses = ARRAY(SELECT DISTINCT unnest(addresses || here))
+        FROM CAST(? AS text[]) AS here
+        WHERE server_started <> pg_postmaster_start_time() OR NOT addresses @> here""",
+        session.addresses());
+  }
+
+  /** Confirms it, and forgets the addresses that it has left. */
+  public static void adopt(Session session) {
+    session.update(
+        "UPDATE pgbell.installation SET server_started = DEFAULT, addresses = ?",
+        session.addresses());
+  }
+
+  /** Whether it is unproven, and at no address where it was ever confirmed. */
+  public static boolean isElsewhere(Session session) {
+    return session.ask(
+        "SELECT EXISTS (SELECT FROM pgbell.installation"
+            + UNPROVEN
+            + " AND NOT addresses && ?) AS yes",
+        session.addresses());
   }
 
   /** Takes a new owner mark, if that run is still going and unproven. Returns whether it did. */
   public static boolean renounce(Session session, String run) {
     return session.update(
-            "UPDATE pgbell.installation SET owner = DEFAULT, server_started = DEFAULT"
+            "UPDATE pgbell.installation SET owner = DEFAULT, server_started = DEFAULT, addresses = DEFAULT"
                 + UNPROVEN
                 + " AND pg_postmaster_start_time() = ?::timestamptz",
             run)

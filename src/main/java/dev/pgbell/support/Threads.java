@@ -53,19 +53,29 @@ public final class Threads {
   }
 
   private static void finish(ExecutorService pool, Duration grace) {
-    // Callers are often closing because they were interrupted, and must wait all the same.
-    boolean interrupted = Thread.interrupted();
     pool.shutdown();
+    despiteInterrupt(
+        () -> {
+          try {
+            if (!pool.awaitTermination(grace.toMillis(), TimeUnit.MILLISECONDS)) {
+              pool.shutdownNow();
+            }
+          } catch (InterruptedException e) {
+            pool.shutdownNow();
+            Thread.currentThread().interrupt();
+          }
+        });
+  }
+
+  /** For closing, which callers often do because they were interrupted, and which must end well. */
+  public static void despiteInterrupt(Runnable step) {
+    boolean interrupted = Thread.interrupted();
     try {
-      if (!pool.awaitTermination(grace.toMillis(), TimeUnit.MILLISECONDS)) {
-        pool.shutdownNow();
+      step.run();
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
       }
-    } catch (InterruptedException e) {
-      pool.shutdownNow();
-      interrupted = true;
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
     }
   }
 

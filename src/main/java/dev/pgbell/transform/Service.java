@@ -12,7 +12,6 @@ import dev.pgbell.support.Threads;
 import dev.pgbell.support.Words;
 import java.io.IOException;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -101,8 +100,7 @@ final class Service implements AutoCloseable {
   }
 
   private HttpGet request(String key) {
-    HttpGet request =
-        new HttpGet(url.replace("{key}", URLEncoder.encode(key, UTF_8).replace("+", "%20")));
+    HttpGet request = new HttpGet(url.replace("{key}", Network.encode(key)));
     request.setHeader("Accept", "application/json");
     headers.forEach(request::setHeader);
     return request;

@@ -5,10 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import dev.pgbell.support.Json;
+import dev.pgbell.support.Release;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.util.Objects;
 
 /** An HTTP response. */
 record Reply(int status, String type, String body) {
@@ -25,11 +23,7 @@ record Reply(int status, String type, String body) {
   }
 
   static Reply asset(String name, String type) {
-    try (InputStream bytes = Objects.requireNonNull(Reply.class.getResourceAsStream(name))) {
-      return new Reply(200, type, new String(bytes.readAllBytes(), UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return new Reply(200, type, Release.text("dev/pgbell/web/" + name));
   }
 
   void send(HttpExchange exchange) throws IOException {

@@ -3,7 +3,7 @@ package dev.pgbell.web;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.pgbell.Gateway;
-import dev.pgbell.Pgbell;
+import dev.pgbell.Operations;
 import dev.pgbell.config.HttpConfig;
 import dev.pgbell.deliver.Delivery;
 import dev.pgbell.report.Status;
@@ -61,7 +61,7 @@ public final class StatusServer implements AutoCloseable {
   }
 
   /** Starts the gateway and shows its status from then on, or else shows why it did not start. */
-  public Gateway watch(Pgbell pgbell, Starter starter) throws InterruptedException {
+  public Gateway watch(Operations pgbell, Starter starter) throws InterruptedException {
     try {
       Gateway gateway = starter.start(metrics::record);
       monitor.start(() -> read(pgbell, gateway.status()));
@@ -72,7 +72,7 @@ public final class StatusServer implements AutoCloseable {
     }
   }
 
-  private static Reading read(Pgbell pgbell, Status status) {
+  private static Reading read(Operations pgbell, Status status) {
     boolean anyParked =
         status.indexes().stream()
             .flatMap(index -> index.generations().stream())

@@ -34,7 +34,8 @@ final class Embedded implements Measurement {
     rig.install(Workload.FLAT);
     try (Pgbell pgbell = open(rig, more)) {
       Unchecked.run(pgbell::migrate);
-      return rig.products() / Samples.seconds(() -> Unchecked.get(() -> pgbell.runOnce(false)));
+      return rig.products()
+          / Samples.seconds(() -> Unchecked.get(() -> pgbell.operations().runOnce(false)));
     }
   }
 

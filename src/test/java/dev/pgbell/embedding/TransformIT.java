@@ -75,9 +75,11 @@ class TransformIT {
           }
         };
     Pgbell pgbell = sandbox.own(builder().index("notes", NOTES).transform("edit", edit).build());
-    assertThat(pgbell.preview("notes").document("1").get("body").asText()).isEqualTo("KEEP1");
-    assertThat(pgbell.preview("notes").document(null).get("body").asText()).isEqualTo("KEEP1");
-    assertThatThrownBy(() -> pgbell.preview("notes").document("2"))
+    assertThat(pgbell.operations().preview("notes").document("1").get("body").asText())
+        .isEqualTo("KEEP1");
+    assertThat(pgbell.operations().preview("notes").document(null).get("body").asText())
+        .isEqualTo("KEEP1");
+    assertThatThrownBy(() -> pgbell.operations().preview("notes").document("2"))
         .hasMessageContaining("A transform drops it");
     pgbell.migrate();
     pgbell.start();
@@ -86,7 +88,7 @@ class TransformIT {
     assertThat(bodies()).containsExactly("KEEP1", "LATER5");
     assertThat(search.request("GET", "/{prefix}notes/_source/1").body())
         .contains("0.10000000000000000000001", "row_version");
-    assertThat(pgbell.parked("notes", 10))
+    assertThat(pgbell.operations().parked("notes", 10))
         .extracting(parked -> parked.id() + " " + parked.reason())
         .satisfiesExactlyInAnyOrder(
             reason ->
@@ -130,10 +132,10 @@ class TransformIT {
         };
     Pgbell pgbell = sandbox.own(builder().index("notes", NOTES).transform("edit", slow).build());
     pgbell.migrate();
-    pgbell.runOnce(false);
+    pgbell.operations().runOnce(false);
     sizes.clear();
     stallNext.set(true);
-    pgbell.resyncWhere("notes", "id > 5");
+    pgbell.operations().resyncWhere("notes", "id > 5");
 
     assertThat(sizes.get(1)).isLessThan(sizes.get(0));
     assertThat(bodies()).hasSize(300).doesNotContain("too old");
@@ -149,7 +151,7 @@ class TransformIT {
                     "edit", batch -> batch.forEach(note -> note.source().put("body", "edited")))
                 .build());
     able.migrate();
-    able.runOnce(false);
+    able.operations().runOnce(false);
 
     sandbox.configure("indexes: {plain: {table: note, columns: [body]}}");
     Command unable = new JarCli(sandbox).start("run", "--migrate");

@@ -13,6 +13,9 @@ import dev.pgbell.testing.Search;
 import dev.pgbell.testing.Servers;
 import dev.pgbell.testing.Session;
 import dev.pgbell.testing.TcpProxy;
+import dev.pgbell.testing.Unchecked;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -80,17 +83,41 @@ class FailoverIT {
   }
 
   @Test
-  void aCopyTakesOverFromAnOriginalThatIsGone() {
+  void aDatabaseAtANewAddressWritesNothingUntilItIsAdopted() {
     LocalPostgres restored = sandbox.own(primary.startCopy(Map.of()));
-    startOnceKnown();
+    Command production = startOnceKnown();
     sandbox.db().execute(Items.CHANGES);
     Items.awaitInStep(sandbox);
-    primary.kill();
+    production.stop();
+    String moved = file("restored", addressOn(restored).url());
 
-    pgbell.ok("run", "--once", "-c", file("restored", addressOn(restored).url()));
+    assertThat(pgbell.run("run", "--once", "-c", moved).hasStatus(1).err())
+        .contains("may be a copy", "prefix", "pgbell adopt");
+    Items.awaitInStep(sandbox);
 
+    pgbell.ok("adopt", "-c", moved);
+    pgbell.ok("run", "--once", "-c", moved);
     Items.awaitInStep(search, sandbox.own(addressOn(restored).connect()));
     assertThat(search.indices()).containsExactly("plain_000001", "stamped_000001");
+  }
+
+  @Test
+  void aCopyThatHasHadItsOwnPrefixIsHarmlessWithoutIt() {
+    LocalPostgres clone = sandbox.own(primary.startCopy(Map.of()));
+    sandbox.own(addressOn(clone).connect()).execute(Items.CHANGES);
+    String careless = file("careless", addressOn(clone).url());
+    String careful =
+        sandbox
+            .write(
+                "careful.yml",
+                Unchecked.get(() -> Files.readString(Path.of(careless)))
+                    .replace(search.prefix(), search.prefix() + "staging_"))
+            .toString();
+
+    pgbell.ok("run", "--once", "-c", careful);
+    assertThat(pgbell.run("run", "--once", "-c", careless).hasStatus(1).err()).contains("prefix");
+
+    Items.awaitInStep(sandbox);
   }
 
   /** Copying restarted the original, whose gateway would otherwise wait for objections too. */

@@ -199,13 +199,10 @@ public final class KeySql {
     return "(" + String.join(", ", values) + ")";
   }
 
-  /** These keys as PostgreSQL spells them, such as 7 for 007. Fails as {@link #castOf} does. */
+  /**
+   * These keys as PostgreSQL spells them, such as 7 for 007. Fails if one is not of the key's type.
+   */
   public String spelled(List<List<String>> keys) {
     return asKeys("SELECT * FROM unnest(" + arrays(plan.key(), keys) + ")");
-  }
-
-  /** Fails if no row could have this key, because its text is not of the key's type. */
-  public String castOf(List<String> values) {
-    return "SELECT " + arrays(plan.key(), List.of(values));
   }
 }

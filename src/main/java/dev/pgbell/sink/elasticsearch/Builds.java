@@ -6,6 +6,7 @@ import dev.pgbell.spi.Destination;
 import dev.pgbell.spi.Layout;
 import dev.pgbell.spi.SinkException;
 import dev.pgbell.support.Json;
+import dev.pgbell.support.Network;
 import dev.pgbell.support.Words;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ final class Builds {
     List<String> problems = new ArrayList<>();
     String pipeline = destination.pipeline();
     if (pipeline != null
-        && cluster.send(Call.of("GET", "/_ingest/pipeline/" + Call.encode(pipeline))).status()
+        && cluster.send(Call.of("GET", "/_ingest/pipeline/" + Network.encode(pipeline))).status()
             == 404) {
       problems.add(
           "Elasticsearch has no ingest pipeline \""

@@ -2,12 +2,14 @@ package dev.pgbell.sink.elasticsearch;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgbell.document.Ids;
 import dev.pgbell.spi.Outcome;
 import dev.pgbell.spi.Sink;
 import dev.pgbell.spi.Write;
 import dev.pgbell.support.Deadline;
 import dev.pgbell.support.Json;
 import dev.pgbell.support.Lists;
+import dev.pgbell.support.Network;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,11 +42,11 @@ final class Bulk {
             + writeAlias
             + "/_bulk?require_alias=true&filter_path=items.*.status,items.*.error&timeout="
             + Call.SERVER_TIMEOUT
-            + (pipeline == null ? "" : "&pipeline=" + Call.encode(pipeline));
+            + (pipeline == null ? "" : "&pipeline=" + Network.encode(pipeline));
   }
 
   List<Outcome> apply(List<Write> writes) {
-    Predicate<Write> isValid = write -> Addresses.isValidId(write.address().id());
+    Predicate<Write> isValid = write -> Ids.isUsable(write.address().id());
     Iterator<Outcome> sent = send(writes.stream().filter(isValid).toList()).iterator();
     List<Outcome> outcomes = new ArrayList<>(writes.size());
     for (Write write : writes) {

@@ -3,7 +3,6 @@ package dev.pgbell.sink.elasticsearch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.net.URLEncoder;
 import java.time.Duration;
 
 /**
@@ -29,11 +28,6 @@ record Call(String method, String target, byte[] body, Duration patience) {
 
   static Call of(String method, String target, byte[] body) {
     return new Call(method, target, body, PATIENCE);
-  }
-
-  /** Makes a user's text safe in a path or a query. */
-  static String encode(String text) {
-    return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("*", "%2A");
   }
 
   Call waiting(Duration longer) {

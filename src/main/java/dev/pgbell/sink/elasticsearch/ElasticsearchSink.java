@@ -3,6 +3,7 @@ package dev.pgbell.sink.elasticsearch;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.config.SearchConfig;
+import dev.pgbell.document.Ids;
 import dev.pgbell.spi.Address;
 import dev.pgbell.spi.Destination;
 import dev.pgbell.spi.Inventory;
@@ -184,7 +185,7 @@ public final class ElasticsearchSink implements Sink {
   /** Refreshes first, because only a search can look in every shard. */
   @Override
   public List<Address> locate(Destination destination, List<String> ids) {
-    List<String> valid = ids.stream().filter(Addresses::isValidId).distinct().toList();
+    List<String> valid = ids.stream().filter(Ids::isUsable).distinct().toList();
     if (!valid.isEmpty()) {
       refresh(destination);
     }

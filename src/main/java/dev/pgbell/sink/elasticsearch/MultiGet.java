@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgbell.document.Ids;
 import dev.pgbell.spi.Address;
 import dev.pgbell.spi.SinkException;
 import dev.pgbell.spi.StoredDocument;
@@ -22,8 +23,7 @@ final class MultiGet {
 
   static Map<Address, StoredDocument> fetch(
       Cluster cluster, String index, List<Address> addresses) {
-    List<Address> valid =
-        addresses.stream().filter(address -> Addresses.isValidId(address.id())).toList();
+    List<Address> valid = addresses.stream().filter(address -> Ids.isUsable(address.id())).toList();
     if (valid.isEmpty()) {
       return Map.of();
     }

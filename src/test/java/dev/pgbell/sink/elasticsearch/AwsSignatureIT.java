@@ -15,6 +15,7 @@ import dev.pgbell.config.Config;
 import dev.pgbell.config.SearchConfig;
 import dev.pgbell.spi.Destination;
 import dev.pgbell.spi.Sink;
+import dev.pgbell.support.Network;
 import dev.pgbell.testing.HttpProxy;
 import dev.pgbell.testing.HttpProxy.Request;
 import dev.pgbell.testing.Sandbox;
@@ -105,10 +106,11 @@ class AwsSignatureIT {
         String.join(
             "\n",
             request.method(),
-            Call.encode(uri.getRawPath()).replace("%2F", "/"),
+            Network.encode(uri.getRawPath()).replace("%2F", "/"),
             Stream.ofNullable(uri.getRawQuery())
                 .flatMap(query -> Stream.of(query.split("&")))
-                .map(pair -> Call.encode(URLDecoder.decode(pair, UTF_8)).replaceFirst("%3D", "="))
+                .map(
+                    pair -> Network.encode(URLDecoder.decode(pair, UTF_8)).replaceFirst("%3D", "="))
                 .sorted()
                 .collect(joining("&")),
             Stream.of(signedHeaders.split(";"))
