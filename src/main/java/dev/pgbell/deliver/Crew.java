@@ -28,10 +28,11 @@ final class Crew implements AutoCloseable {
     final Backoff backoff = Backoff.forRetries();
     Deadline restsUntil = Deadline.now();
     final Pace pace = new Pace();
-    String oldest = "-infinity";
+    final Floor floor = new Floor();
     boolean freshRunning;
     boolean freshAgain;
     int bulkRunning;
+    boolean exhausted;
   }
 
   private final Courier courier;
@@ -81,17 +82,29 @@ final class Crew implements AutoCloseable {
     if (!work.freshRunning && mayStart(work)) {
       work.freshRunning = true;
       running++;
+      // Below the floor, it would only walk over what the other threads hold.
+      long since = work.bulkRunning > 0 ? work.floor.reached() : 0;
       fresh.execute(
           () ->
               finishNewest(
                   queue,
-                  deliver(queue, session -> Staging.claimNewest(session, queue, FRESH_BATCH))));
+                  deliver(
+                      queue, session -> Staging.claimNewest(session, queue, since, FRESH_BATCH))));
     }
   }
 
-  synchronized void deliverOldest(Queue queue, String oldest) {
+  /** {@code oldest} is where a survey found the queue to start. */
+  synchronized void deliverOldest(Queue queue, long oldest) {
     Work work = work(queue);
-    work.oldest = oldest;
+    boolean sweeping = work.floor.sweepIfDue(oldest, work.bulkRunning == 0);
+    if (sweeping || !work.exhausted || queue.lane() != Lane.CHANGES) {
+      startOldest(queue);
+    }
+  }
+
+  private void startOldest(Queue queue) {
+    Work work = work(queue);
+    work.exhausted = false;
     // A reference in any other lane is a whole batch of documents.
     int most = queue.lane() == Lane.CHANGES ? work.pace.batch() : 1;
 
@@ -102,7 +115,11 @@ final class Crew implements AutoCloseable {
           () ->
               finishOldest(
                   queue,
-                  deliver(queue, session -> Staging.claimOldest(session, queue, oldest, most))));
+                  deliver(
+                      queue,
+                      session ->
+                          Staging.claimOldest(
+                              session, queue, work.floor.next(), most, work.floor::reach))));
     }
   }
 
@@ -130,7 +147,7 @@ final class Crew implements AutoCloseable {
     work.freshRunning = false;
     work.freshAgain = false;
     if (full) {
-      deliverOldest(queue, work.oldest);
+      startOldest(queue);
     }
     if (again) {
       deliverNewest(queue);
@@ -142,9 +159,10 @@ final class Crew implements AutoCloseable {
     work.bulkRunning--;
     if (delivered.orElse(0) > 0) {
       work.pace.delivered(delivered.getAsInt(), System.nanoTime());
-      deliverOldest(queue, work.oldest);
+      startOldest(queue);
     } else {
       work.pace.starved();
+      work.exhausted = true;
     }
   }
 

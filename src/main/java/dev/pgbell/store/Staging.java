@@ -8,6 +8,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.atomic.LongAccumulator;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,21 +19,24 @@ public final class Staging {
   private static final String RECENT = "interval '2s'";
 
   private static final String CLAIMED =
-      "SELECT kind, source, keys, version, origin, (date_part('epoch', now() - not_before) * 1e9)::bigint AS waited ";
+      "SELECT kind, source, keys, version, origin, (date_part('epoch', now() - not_before) * 1e9)::bigint AS waited";
+
+  /** Times travel as microseconds since 1970, one too low so that rounding skips nothing. */
+  private static final String SINCE = "timestamptz 'epoch' + ? * interval '1us'";
 
   /**
    * A queue that holds references.
    *
-   * @param oldest where the queue starts, which saves a claim from walking over dead rows
+   * @param oldest when its first reference was due, in microseconds since 1970
    * @param age of the oldest reference; negative if it is not due yet
    */
-  public record Waiting(Queue queue, String oldest, Duration age, boolean hasRecent) {}
+  public record Waiting(Queue queue, long oldest, Duration age, boolean hasRecent) {}
 
   private Staging() {}
 
   public static List<Waiting> survey(Session session) {
     return session.query(
-        "SELECT *, extract(epoch FROM clock_timestamp() - oldest) AS age, oldest::text AS start FROM pgbell.survey("
+        "SELECT *, extract(epoch FROM clock_timestamp() - oldest) AS age, (date_part('epoch', oldest) * 1e6)::bigint - 1 AS start FROM pgbell.survey("
             + RECENT
             + ")",
         row ->
@@ -40,34 +45,60 @@ public final class Staging {
                     row.number("definition"),
                     row.integer("generation"),
                     Lane.of(row.integer("lane"))),
-                row.text("start"),
+                row.number("start"),
                 row.duration("age"),
                 row.flag("has_recent")));
   }
 
-  public static Supplier<List<Reference>> claimNewest(Session session, Queue queue, int most) {
-    return session.defer(
-        CLAIMED + "FROM pgbell.claim(?, ?, ?, now() - " + RECENT + ", 'infinity', true, ?)",
-        Staging::reference,
-        queue.definition(),
-        queue.generation(),
-        queue.lane().code(),
-        most);
-  }
-
-  /** A change is always due, even if the server's clock has been set back since. */
-  public static Supplier<List<Reference>> claimOldest(
-      Session session, Queue queue, String since, int most) {
+  /** Takes recent references that are no older than {@code since}. */
+  public static Supplier<List<Reference>> claimNewest(
+      Session session, Queue queue, long since, int most) {
     return session.defer(
         CLAIMED
-            + "FROM pgbell.claim(?, ?, ?, ?::timestamptz, CASE WHEN ? THEN 'infinity' ELSE now() END, false, ?)",
+            + " FROM pgbell.claim(?, ?, ?, greatest("
+            + SINCE
+            + ", now() - "
+            + RECENT
+            + "), 'infinity', true, ?)",
         Staging::reference,
         queue.definition(),
         queue.generation(),
         queue.lane().code(),
         since,
-        queue.lane() == Lane.CHANGES,
         most);
+  }
+
+  /**
+   * A change is always due, even if the server's clock has been set back since.
+   *
+   * @param reached is told when the last of them was due
+   */
+  public static Supplier<List<Reference>> claimOldest(
+      Session session, Queue queue, long since, int most, LongConsumer reached) {
+    LongAccumulator latest = new LongAccumulator(Math::max, since);
+    Supplier<List<Reference>> claimed =
+        session.defer(
+            CLAIMED
+                + ", (date_part('epoch', not_before) * 1e6)::bigint - 1 AS due FROM pgbell.claim(?, ?, ?, "
+                + SINCE
+                + ", CASE WHEN ? THEN 'infinity' ELSE now() END, false, ?)",
+            row -> {
+              latest.accumulate(row.number("due"));
+              return reference(row);
+            },
+            queue.definition(),
+            queue.generation(),
+            queue.lane().code(),
+            since,
+            queue.lane() == Lane.CHANGES,
+            most);
+    return () -> {
+      List<Reference> references = claimed.get();
+      if (!references.isEmpty()) {
+        reached.accept(latest.get());
+      }
+      return references;
+    };
   }
 
   public static void add(Session session, Queue queue, List<Reference> references) {

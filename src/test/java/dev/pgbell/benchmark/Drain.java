@@ -1,12 +1,17 @@
 package dev.pgbell.benchmark;
 
+import java.util.stream.IntStream;
+
 /** From the commit of one large UPDATE until a live gateway has delivered all of it. */
 record Drain(Workload workload) implements Measurement {
+  private static final int WARM_UP_DRAINS = 3;
+
   @Override
   public String measure(Rig rig) {
     rig.installAndLoad(workload);
     rig.startGateway();
-    rate(rig); // A gateway that has been running has compiled its code.
+    // A gateway that has been running has compiled its code.
+    IntStream.range(0, WARM_UP_DRAINS).forEach(i -> rate(rig));
     return AgainstReplay.compare(rig, () -> rate(rig));
   }
 
