@@ -96,7 +96,9 @@ $$;
 CREATE OR REPLACE FUNCTION pgbell.resync(index text, ids text[]) RETURNS bigint
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  given text[] := ARRAY(SELECT DISTINCT id FROM unnest(ids) id WHERE id IS NOT NULL);
+  -- In their order, since neighbours are quicker to read and to index together.
+  given text[] := ARRAY(SELECT id FROM unnest(ids) WITH ORDINALITY AS listed (id, place)
+                        WHERE id IS NOT NULL GROUP BY id ORDER BY min(place));
   -- A few ids travel with fresh changes. Many are packed, and wait their turn with bulk work.
   few boolean := cardinality(given) <= 100;
   target bigint;

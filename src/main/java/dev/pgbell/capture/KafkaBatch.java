@@ -23,7 +23,7 @@ final class KafkaBatch {
   private record Named(ConsumerRecord<byte[], byte[]> message, List<String> key) {}
 
   private final Session session;
-  private final Set<String> ids = new HashSet<>();
+  private final Set<String> ids = new LinkedHashSet<>();
   private final Set<ConsumerRecord<byte[], byte[]>> skipped = new LinkedHashSet<>();
   private boolean truncated;
 

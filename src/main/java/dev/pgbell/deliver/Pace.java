@@ -9,7 +9,10 @@ import java.time.Duration;
 final class Pace {
   static final int MOST_THREADS = 6;
   private static final int FIRST_THREADS = 3;
-  private static final int LARGEST_BATCH = 4000;
+
+  /** A live change waits in the sink's own queue behind every batch that is on its way. */
+  static final int LARGEST_BATCH = 1000;
+
   private static final int SMALLEST_BATCH = 125;
   private static final long WINDOW_NANOS = Duration.ofSeconds(1).toNanos();
 

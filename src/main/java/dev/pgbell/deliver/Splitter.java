@@ -15,16 +15,13 @@ final class Splitter {
   /** Under a rate limit, one second's worth is cut at a time, so a resumed load does not burst. */
   private static final int RANGES_PER_SECOND = 4;
 
-  /** A live change waits in the sink's own queue behind every batch that is on its way. */
-  private static final int ROWS_BESIDE_LIVE_CHANGES = 1000;
-
   private Splitter() {}
 
   static void split(Session session, Outlet outlet, KeyRange whole, FollowUps followUps) {
     Integer rate = outlet.generation().rate();
     int rows = outlet.reader().measure(session, whole);
     if (Generations.all(session).stream().anyMatch(Generation::serving)) {
-      rows = Math.min(rows, ROWS_BESIDE_LIVE_CHANGES);
+      rows = Math.min(rows, Pace.LARGEST_BATCH);
     }
     if (rate != null) {
       rows = Math.max(1, Math.min(rows, rate / RANGES_PER_SECOND));

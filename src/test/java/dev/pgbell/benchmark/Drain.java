@@ -4,7 +4,7 @@ import java.util.stream.IntStream;
 
 /** From the commit of one large UPDATE until a live gateway has delivered all of it. */
 record Drain(Workload workload) implements Measurement {
-  private static final int WARM_UP_DRAINS = 3;
+  static final int WARM_UP_DRAINS = 3;
 
   @Override
   public String measure(Rig rig) {

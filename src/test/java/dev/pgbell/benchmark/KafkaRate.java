@@ -23,7 +23,8 @@ final class KafkaRate implements Measurement {
       List<String> ids =
           IntStream.rangeClosed(1, rig.bulkUpdate()).mapToObj(String::valueOf).toList();
       rig.awaitDelivery();
-      feedRate(rig, kafka, topic, ids); // Warms the broker and the gateway up.
+      // Warms the broker and the gateway up.
+      IntStream.range(0, Drain.WARM_UP_DRAINS).forEach(i -> feedRate(rig, kafka, topic, ids));
       Samples triggers = new Samples();
       Samples feed = new Samples();
       for (int i = 0; i < rig.repeats(); i++) {

@@ -25,10 +25,10 @@ class PaceTest {
     pace.failed();
     pace.failed();
     assertThat(pace.threads()).isEqualTo(1);
-    assertThat(pace.batch()).isEqualTo(1000);
+    assertThat(pace.batch()).isEqualTo(250);
 
     assertThat(usualThreads(2)).isEqualTo(2);
-    assertThat(pace.batch()).isEqualTo(4000);
+    assertThat(pace.batch()).isEqualTo(1000);
   }
 
   /** On a sink that works on so many batches at once, each for 200 ms. Returns the median. */
