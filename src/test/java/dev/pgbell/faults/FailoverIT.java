@@ -111,7 +111,7 @@ class FailoverIT {
             .write(
                 "careful.yml",
                 Unchecked.get(() -> Files.readString(Path.of(careless)))
-                    .replace(search.prefix(), search.prefix() + "staging_"))
+                    .replaceFirst("prefix: \\W?" + search.prefix(), "$0staging_"))
             .toString();
 
     pgbell.ok("run", "--once", "-c", careful);
