@@ -127,7 +127,7 @@ public final class Proposal {
               ? key.columns().get(0).replaceFirst("(?<=.)(_id|Id|_ID)$", "")
               : target.table().name();
       if (child.find(name).isPresent() && taken.contains(name)) {
-        name += "_" + target.table().name();
+        name += "_" + (name.equals(target.table().name()) ? "details" : target.table().name());
       }
       List<String> body = new ArrayList<>(List.of("table: " + scalar(catalog.spelling(target))));
       if (child.joinsTo(target).size() + target.joinsTo(child).size() > 1) {
