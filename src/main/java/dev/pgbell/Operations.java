@@ -31,7 +31,6 @@ import dev.pgbell.store.Definitions;
 import dev.pgbell.store.Generation;
 import dev.pgbell.store.Generations;
 import dev.pgbell.store.Installation;
-import dev.pgbell.store.Ownership;
 import dev.pgbell.store.Parked;
 import dev.pgbell.support.Lists;
 import dev.pgbell.transform.Plugins;
@@ -126,13 +125,12 @@ public final class Operations implements AutoCloseable {
     return gateway;
   }
 
-  /** Records that the database has moved to this address, and is no copy. */
-  public void adopt() {
-    database.change(
-        session -> {
-          Installation.require(session);
-          Ownership.adopt(session);
-        });
+  /**
+   * Takes the indices from the database that this one has moved from. False if nothing has moved.
+   */
+  public boolean adopt() {
+    database.change(Installation::require);
+    return new Succession(database, outlets).adopt();
   }
 
   /** Where the file asks for a status page. */

@@ -68,9 +68,11 @@ public final class Pgbell implements AutoCloseable {
     return Verification.of(operations.verify(index, null, true));
   }
 
-  /** Records that the database has moved to this address, and is no copy. */
-  public void adopt() {
-    operations.adopt();
+  /**
+   * Takes the indices from the database that this one has moved from. False if nothing has moved.
+   */
+  public boolean adopt() {
+    return operations.adopt();
   }
 
   /** All that the command line can do. Unlike the methods here, those may change in any release. */

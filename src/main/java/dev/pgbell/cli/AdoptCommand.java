@@ -11,10 +11,11 @@ final class AdoptCommand extends Subcommand {
   @Override
   public Integer call() {
     try (Operations pgbell = open()) {
-      pgbell.adopt();
       out()
           .println(
-              "This database fills the indices from now on. Stop any gateway of the old one, then start `pgbell run`.");
+              pgbell.adopt()
+                  ? "This database fills the indices from now on, and the old one cannot. Start `pgbell run`."
+                  : "The database has not moved, so there is nothing to adopt.");
       return Main.DONE;
     }
   }

@@ -57,6 +57,13 @@ public record Outlet(Generation generation, Plan plan, DocumentReader reader, Eq
             + "`.";
   }
 
+  /** Why nothing is written from a database at a new address. */
+  public String mayBeACopy() {
+    return name()
+        + " was filled from another address, so this database may be a copy, and leaves it alone."
+        + " Give a copy its own \"prefix\" or, if the database has moved, run `pgbell adopt`.";
+  }
+
   public static String nameIsTaken(Plan plan, String stranger) {
     if (plan.sink() != null) {
       return "The name is taken by " + stranger + ". Move that away, or choose another name.";

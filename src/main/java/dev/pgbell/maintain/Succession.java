@@ -3,6 +3,7 @@ package dev.pgbell.maintain;
 import dev.pgbell.document.Outlet;
 import dev.pgbell.document.Outlets;
 import dev.pgbell.postgres.Database;
+import dev.pgbell.postgres.Session;
 import dev.pgbell.spi.PgbellException;
 import dev.pgbell.store.Generations;
 import dev.pgbell.store.Ownership;
@@ -35,9 +36,7 @@ public record Succession(Database database, Outlets outlets) {
       database.change(Ownership::confirm);
       return;
     }
-    List<Outlet> all =
-        database.ask(
-            session -> Lists.map(Generations.all(session), each -> outlets.open(session, each)));
+    List<Outlet> all = database.ask(this::openAll);
     List<Outlet> claimed =
         all.stream()
             .filter(
@@ -49,27 +48,52 @@ public record Succession(Database database, Outlets outlets) {
     claimed.forEach(outlet -> outlet.sink().dismissClaim(outlet.destination()));
     boolean elsewhere = database.ask(Ownership::isElsewhere);
     if (opposed) {
-      if (renounce(run.get())) {
+      if (database.transaction(session -> Ownership.renounce(session, run.get()))) {
         LOG.warn(
             "This database is a copy, and the original is still filling {}, which is left alone."
                 + " Give this environment its own \"prefix\".",
             claimed.get(0).name());
       }
     } else if (elsewhere && !claimed.isEmpty()) {
-      throw new PgbellException(
-          claimed.get(0).name()
-              + " was filled from another address, so this database may be a copy, and nothing was written."
-              + " Give a copy its own \"prefix\" or, if the database has moved, run `pgbell adopt`.");
+      throw new PgbellException(claimed.get(0).mayBeACopy());
     } else if (elsewhere && all.stream().allMatch(Succession::ownsNothing)) {
       // A copy under its own prefix, which must stay harmless if that is ever forgotten.
-      renounce(run.get());
+      startAfresh(run.get(), all);
     } else {
       database.change(Ownership::confirm);
     }
   }
 
-  private boolean renounce(String run) {
-    return database.transaction(session -> Ownership.renounce(session, run));
+  /**
+   * Moves the indices to a new mark, which shuts the old database out. False if nothing has moved.
+   */
+  public boolean adopt() {
+    return database.transaction(
+        session -> {
+          if (!Ownership.isElsewhere(session)) {
+            return false;
+          }
+          List<Outlet> all = openAll(session);
+          // Every sink must answer before any is changed.
+          all.forEach(Outlet::inventory);
+          Ownership.adopt(session);
+          String owner = Generations.owner(session);
+          all.forEach(outlet -> outlet.sink().transfer(outlet.destination(), owner));
+          return true;
+        });
+  }
+
+  private void startAfresh(String run, List<Outlet> inherited) {
+    database.change(
+        session -> {
+          if (Ownership.renounce(session, run)) {
+            inherited.forEach(outlet -> Generations.remove(session, outlet.generation()));
+          }
+        });
+  }
+
+  private List<Outlet> openAll(Session session) {
+    return Lists.map(Generations.all(session), generation -> outlets.open(session, generation));
   }
 
   private static boolean ownsNothing(Outlet outlet) {

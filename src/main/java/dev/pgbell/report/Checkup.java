@@ -20,6 +20,7 @@ import dev.pgbell.store.Definitions;
 import dev.pgbell.store.Generation;
 import dev.pgbell.store.Generations;
 import dev.pgbell.store.Installation;
+import dev.pgbell.store.Ownership;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +78,7 @@ public final class Checkup {
 
   private void checkGenerations() {
     Map<Long, String> lapses = database.ask(Definitions::lapses);
+    boolean elsewhere = database.ask(Ownership::isElsewhere);
     for (Generation generation : database.ask(Generations::all)) {
       Outlet outlet = database.ask(session -> outlets.open(session, generation));
       Stream.of(
@@ -86,6 +88,11 @@ public final class Checkup {
           .filter(Objects::nonNull)
           .findFirst()
           .ifPresent(problem -> problems.add(generation + ": " + problem));
+      if (elsewhere
+          && outlet.plan().sink() == null
+          && outlet.inventory().owned().containsKey(generation.number())) {
+        problems.add(outlet.mayBeACopy());
+      }
       if (generation.hasParked()) {
         problems.add(generation + " has parked documents. `pgbell parked list` gives the reasons.");
       }

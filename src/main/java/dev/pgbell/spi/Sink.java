@@ -55,6 +55,12 @@ public interface Sink extends AutoCloseable {
   default void dismissClaim(Destination destination) {}
 
   /**
+   * Gives a generation to another owner, if it is still this one's, when the database has moved. In
+   * a sink that does not, it has to be loaded again and promoted.
+   */
+  default void transfer(Destination destination, String newOwner) {}
+
+  /**
    * Applies the writes in order, each unless a higher version is stored or was lately deleted.
    * Never creates the generation.
    *

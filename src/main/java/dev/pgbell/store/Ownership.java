@@ -27,10 +27,13 @@ public final class Ownership {
         session.addresses());
   }
 
-  /** Confirms it, and forgets the addresses that it has left. */
+  /**
+   * Confirms it under a new owner mark. A second attempt after a crash arrives at the same mark.
+   */
   public static void adopt(Session session) {
     session.update(
-        "UPDATE pgbell.installation SET server_started = DEFAULT, addresses = ?",
+        "UPDATE pgbell.installation SET owner = left(encode(sha256(convert_to(owner::text || ?, 'UTF8')), 'hex'), 32)::uuid, server_started = DEFAULT, addresses = ?",
+        String.join(",", session.addresses()),
         session.addresses());
   }
 

@@ -95,10 +95,15 @@ class FailoverIT {
         .contains("may be a copy", "prefix", "pgbell adopt");
     Items.awaitInStep(sandbox);
 
+    assertThat(pgbell.run("check", "-c", moved).hasStatus(1).out()).contains("pgbell adopt");
+    assertThat(pgbell.ok("adopt").out()).contains("nothing to adopt");
+
     pgbell.ok("adopt", "-c", moved);
     pgbell.ok("run", "--once", "-c", moved);
-    Items.awaitInStep(search, sandbox.own(addressOn(restored).connect()));
     assertThat(search.indices()).containsExactly("plain_000001", "stamped_000001");
+    sandbox.db().execute("UPDATE item SET price = -1");
+    assertThat(pgbell.run("run", "--once").hasStatus(1).err()).contains("prefix");
+    Items.awaitInStep(search, sandbox.own(addressOn(restored).connect()));
   }
 
   @Test

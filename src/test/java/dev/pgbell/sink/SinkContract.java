@@ -15,6 +15,7 @@ import static dev.pgbell.testing.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pgbell.spi.Address;
 import dev.pgbell.spi.Destination;
@@ -95,6 +96,20 @@ public abstract class SinkContract {
     sink.drop(FIRST);
     assertThat(sink.create(FIRST, LAYOUT)).isNotEqualTo(identity);
     assertThat(versions("1")).isEmpty();
+  }
+
+  @Test
+  void aTransferredGenerationIsClosedToItsOldOwner() {
+    String identity = sink.create(FIRST, LAYOUT);
+    sink.serve(FIRST);
+
+    sink.transfer(FIRST, "moved");
+    sink.transfer(FIRST, "too late");
+
+    assertThat(sink.inventory("items", "moved"))
+        .isEqualTo(new Inventory(Map.of(1, identity), Set.of(1), 1, null));
+    assertThatThrownBy(() -> sink.write(FIRST, List.of(put("1", 2))))
+        .isInstanceOf(SinkException.class);
   }
 
   @Test

@@ -121,6 +121,11 @@ public final class ElasticsearchSink implements Sink {
   }
 
   @Override
+  public void transfer(Destination destination, String newOwner) {
+    generations.transfer(destination, newOwner);
+  }
+
+  @Override
   public List<Outcome> write(Destination destination, List<Write> writes) {
     if (writes.isEmpty()) {
       return List.of();

@@ -102,6 +102,25 @@ final class Generations {
     }
   }
 
+  /**
+   * A new {@code _meta} replaces the whole of the old one, which may hold entries of the user's.
+   */
+  void transfer(Destination destination, String newOwner) {
+    if (findOurs(destination).isPresent()) {
+      String path = names.path(destination, "_mapping");
+      ObjectNode mappings = Json.object();
+      mappings.set(
+          "_meta",
+          cluster
+              .send(Call.of("GET", path + "?filter_path=*.mappings._meta"))
+              .json()
+              .findValue("_meta"));
+      Index.mark(mappings, newOwner);
+      cluster.send(Call.of("PUT", path + "?timeout=" + Call.SERVER_TIMEOUT, mappings)).requireOk();
+      distrust(destination);
+    }
+  }
+
   private Optional<Index> findOurs(Destination destination) {
     return named(names.generation(destination), everythingUnder(destination.index()))
         .filter(index -> index.owner().equals(destination.owner()));

@@ -144,6 +144,18 @@ record Relations(Session session, String schema, String name, String index, Stri
     }
   }
 
+  void transfer(int number, String newOwner) {
+    Inventory ours = inventory();
+    String newMark = Sql.literal(new Relations(session, schema, name, index, newOwner).mark());
+    waitForLocks(session);
+    if (ours.serving().contains(number)) {
+      session.execute("COMMENT ON VIEW " + view() + " IS " + newMark);
+    }
+    if (ours.owned().containsKey(number)) {
+      session.execute("COMMENT ON TABLE " + table(number) + " IS " + newMark);
+    }
+  }
+
   /** A claim is a comment on the table's first column. Returns false if the table is not ours. */
   boolean setClaimed(int number, boolean claimed) {
     boolean ours = find(tableName(name, number)).filter(Relation::ours).isPresent();

@@ -133,6 +133,11 @@ public final class TableSink implements Sink {
   }
 
   @Override
+  public void transfer(Destination destination, String newOwner) {
+    change(destination, relations -> relations.transfer(destination.number(), newOwner));
+  }
+
+  @Override
   public List<Outcome> write(Destination destination, List<Write> writes) {
     Rows rows = new Rows(tableOf(destination), columns);
     Outcome[] outcomes = new Outcome[writes.size()];

@@ -119,6 +119,15 @@ final class InfinispanSink implements Sink {
   }
 
   @Override
+  public synchronized void transfer(Destination destination, String newOwner) {
+    Generation old = generations.get(nameOf(destination));
+    if (old != null && old.owner().equals(destination.owner())) {
+      generations.put(
+          nameOf(destination), new Generation(old.index(), old.number(), newOwner, old.identity()));
+    }
+  }
+
+  @Override
   public List<Outcome> write(Destination destination, List<Write> writes) {
     Cache<String, Entry> cache = cacheOf(destination);
     return writes.stream().map(write -> apply(cache, write)).toList();
