@@ -131,7 +131,6 @@ public final class Maintainer implements AutoCloseable {
       database.ask(
           session -> {
             Definitions.inspect(session);
-            Ownership.confirm(session);
             return true;
           });
       nextInspection = Deadline.after(INSPECT_EVERY);
@@ -219,6 +218,8 @@ public final class Maintainer implements AutoCloseable {
   }
 
   private void workUnderLock(Outlet outlet) throws InterruptedException {
+    // Every restart leads here, by way of a reconcile.
+    database.change(Ownership::confirm);
     Audit audit = new Audit(database, outlet);
     audit.catchUp();
     if (outlet.generation().takesOver()) {

@@ -10,6 +10,10 @@ import java.util.concurrent.TimeUnit;
 /** Single-row commits that take 1 ms, as on a cloud disk, where NOTIFY's lock hurts most. */
 final class CommitRate implements Measurement {
   private static final int CLIENTS = 32;
+
+  /** A new session plans its statement and its triggers, which a pooled one has long done. */
+  private static final int COMMITS_TO_PREPARE = 10;
+
   private static final Duration ROUND = Duration.ofSeconds(4);
 
   private static final String UPDATE = "UPDATE product SET views = views + 1 WHERE id = ?";
@@ -71,6 +75,9 @@ final class CommitRate implements Measurement {
   private static Callable<Double> client(Rig rig, CyclicBarrier connected) {
     return () -> {
       try (Client writer = new Client(rig.db(), UPDATE, rig.products())) {
+        for (int i = 0; i < COMMITS_TO_PREPARE; i++) {
+          writer.commit();
+        }
         connected.await(1, TimeUnit.MINUTES);
         long start = System.nanoTime();
         long commits = 0;

@@ -14,6 +14,8 @@ final class Idle implements Measurement {
   @Override
   public String measure(Rig rig) {
     rig.installAndLoad(Workload.FLAT);
+    // Autovacuum's transactions would be counted too.
+    rig.superuser().execute("VACUUM ANALYZE");
     ProcessHandle gateway = rig.startGateway().process();
     pause(rig.scaled(SETTLING_SECONDS));
     long queries = transactions(rig);
