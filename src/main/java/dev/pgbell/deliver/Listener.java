@@ -67,6 +67,8 @@ abstract class Listener implements AutoCloseable {
     try (Statement statement = connection.createStatement();
         ResultSet result = statement.executeQuery(sql)) {
       return result.next() && result.getBoolean(1);
+    } catch (RuntimeException e) {
+      throw broken(e);
     }
   }
 
@@ -80,7 +82,15 @@ abstract class Listener implements AutoCloseable {
     } catch (SQLException e) {
       close(connection);
       throw e;
+    } catch (RuntimeException e) {
+      close(connection);
+      throw broken(e);
     }
+  }
+
+  /** When its connection is lost, pgjdbc-ng frees a result under the thread that is reading it. */
+  private static SQLException broken(RuntimeException failure) {
+    return new SQLException("the connection was lost", failure);
   }
 
   static String address(PostgresConfig config, String host) {
@@ -98,7 +108,7 @@ abstract class Listener implements AutoCloseable {
         () -> {
           try {
             connection.close();
-          } catch (SQLException alreadyBroken) {
+          } catch (SQLException | RuntimeException alreadyBroken) {
             // The server releases the locks when it notices.
           }
         });
