@@ -45,7 +45,6 @@ public record Succession(Database database, Outlets outlets) {
                         && outlet.sink().claim(outlet.destination()))
             .toList();
     boolean opposed = !claimed.isEmpty() && meetsObjection(claimed);
-    claimed.forEach(outlet -> outlet.sink().dismissClaim(outlet.destination()));
     boolean elsewhere = database.ask(Ownership::isElsewhere);
     if (opposed) {
       if (database.transaction(session -> Ownership.renounce(session, run.get()))) {
@@ -62,6 +61,8 @@ public record Succession(Database database, Outlets outlets) {
     } else {
       database.change(Ownership::confirm);
     }
+    // Only once the run is proven, or another process of this database would see an objection.
+    claimed.forEach(outlet -> outlet.sink().dismissClaim(outlet.destination()));
   }
 
   /**

@@ -93,6 +93,8 @@ class FailoverIT {
 
     assertThat(pgbell.run("run", "--once", "-c", moved).hasStatus(1).err())
         .contains("may be a copy", "prefix", "pgbell adopt");
+    // A second gateway that is still waiting would take its removal for an objection.
+    assertThat(search.indicesBehind("plain_000001_claim")).containsExactly("plain_000001");
     Items.awaitInStep(sandbox);
 
     assertThat(pgbell.run("check", "-c", moved).hasStatus(1).out()).contains("pgbell adopt");
