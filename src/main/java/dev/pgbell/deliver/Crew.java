@@ -33,6 +33,10 @@ final class Crew implements AutoCloseable {
     boolean freshAgain;
     int bulkRunning;
     boolean exhausted;
+
+    boolean isRunning() {
+      return freshRunning || bulkRunning > 0;
+    }
   }
 
   private final Courier courier;
@@ -40,7 +44,7 @@ final class Crew implements AutoCloseable {
   private final ExecutorService fresh = Threads.pool("fresh", FRESH_THREADS);
   private final ExecutorService bulk = Threads.pool("bulk", Pace.MOST_THREADS);
   private final Map<Queue, Work> queues = new HashMap<>();
-  private int running;
+
   private boolean closed;
 
   /** {@code onBatch} hears how many references each batch delivered, unless it found none. */
@@ -50,7 +54,7 @@ final class Crew implements AutoCloseable {
   }
 
   synchronized boolean isIdle() {
-    return running == 0;
+    return queues.values().stream().noneMatch(Work::isRunning);
   }
 
   /** How long until a queue that failed is tried again. */
@@ -61,10 +65,7 @@ final class Crew implements AutoCloseable {
   /** Whether a batch of single changes is in hand, as opposed to bulk work. */
   synchronized boolean hasChanges() {
     return queues.entrySet().stream()
-        .anyMatch(
-            entry ->
-                entry.getKey().lane() == Lane.CHANGES
-                    && (entry.getValue().freshRunning || entry.getValue().bulkRunning > 0));
+        .anyMatch(entry -> entry.getKey().lane() == Lane.CHANGES && entry.getValue().isRunning());
   }
 
   /**
@@ -81,7 +82,6 @@ final class Crew implements AutoCloseable {
     Work work = work(queue);
     if (!work.freshRunning && mayStart(work)) {
       work.freshRunning = true;
-      running++;
       // Below the floor, it would only walk over what the other threads hold.
       long since = work.bulkRunning > 0 ? work.floor.reached() : 0;
       fresh.execute(
@@ -110,7 +110,6 @@ final class Crew implements AutoCloseable {
 
     while (work.bulkRunning < work.pace.threads() && mayStart(work)) {
       work.bulkRunning++;
-      running++;
       bulk.execute(
           () ->
               finishOldest(
@@ -168,7 +167,6 @@ final class Crew implements AutoCloseable {
 
   private Work finish(Queue queue, OptionalInt delivered) {
     Work work = work(queue);
-    running--;
     if (delivered.isEmpty()) {
       work.pace.failed();
       work.restsUntil = Deadline.after(work.backoff.next());

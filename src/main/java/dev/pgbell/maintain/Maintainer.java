@@ -43,7 +43,7 @@ public final class Maintainer implements AutoCloseable {
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(50);
 
   /** Delivery signals the end of a load. This is in case it missed the whole of it. */
-  private static final Duration DURING_A_LOAD = Duration.ofSeconds(1);
+  static final Duration DURING_A_LOAD = Duration.ofSeconds(1);
 
   /** What is going on with one generation's chores. */
   private static final class Chores {

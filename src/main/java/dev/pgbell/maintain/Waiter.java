@@ -26,8 +26,6 @@ import java.util.Optional;
 public final class Waiter {
   private static final List<Lane> AWAITED = Lists.concat(Backlog.DELIVERY, List.of(Lane.RECONCILE));
 
-  private static final Duration DURING_A_LOAD = Duration.ofSeconds(1);
-
   private final Database database;
   private final Outlets outlets;
   private final List<String> indexes;
@@ -85,7 +83,9 @@ public final class Waiter {
         return parked();
       }
       maintainer.awaitJob(
-          generations.stream().anyMatch(Generation::takesOver) ? DURING_A_LOAD : backoff.next());
+          generations.stream().anyMatch(Generation::takesOver)
+              ? Maintainer.DURING_A_LOAD
+              : backoff.next());
     }
   }
 

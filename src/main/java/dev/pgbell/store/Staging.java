@@ -21,7 +21,7 @@ public final class Staging {
   private static final String CLAIMED =
       "SELECT kind, source, keys, version, origin, (date_part('epoch', now() - not_before) * 1e9)::bigint AS waited";
 
-  /** Times travel as microseconds since 1970, one too low so that rounding skips nothing. */
+  /** The time that {@link #micros} gave. */
   private static final String SINCE = "timestamptz 'epoch' + ? * interval '1us'";
 
   /**
@@ -36,7 +36,9 @@ public final class Staging {
 
   public static List<Waiting> survey(Session session) {
     return session.query(
-        "SELECT *, extract(epoch FROM clock_timestamp() - oldest) AS age, (date_part('epoch', oldest) * 1e6)::bigint - 1 AS start FROM pgbell.survey("
+        "SELECT *, extract(epoch FROM clock_timestamp() - oldest) AS age, "
+            + micros("oldest")
+            + " AS start FROM pgbell.survey("
             + RECENT
             + ")",
         row ->
@@ -79,7 +81,9 @@ public final class Staging {
     Supplier<List<Reference>> claimed =
         session.defer(
             CLAIMED
-                + ", (date_part('epoch', not_before) * 1e6)::bigint - 1 AS due FROM pgbell.claim(?, ?, ?, "
+                + ", "
+                + micros("not_before")
+                + " AS due FROM pgbell.claim(?, ?, ?, "
                 + SINCE
                 + ", CASE WHEN ? THEN 'infinity' ELSE now() END, false, ?)",
             row -> {
@@ -159,6 +163,11 @@ public final class Staging {
   public static long deleteVersion(Session session) {
     return session.one(
         "SELECT " + VersionSql.CLOCK + " + 1 AS version", row -> row.number("version"));
+  }
+
+  /** A time as microseconds since 1970, one too low so that rounding skips nothing. */
+  private static String micros(String time) {
+    return "(date_part('epoch', " + time + ") * 1e6)::bigint - 1";
   }
 
   private static Reference reference(Row row) throws SQLException {
