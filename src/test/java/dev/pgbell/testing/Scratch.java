@@ -7,6 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
 /**
@@ -15,6 +18,8 @@ import java.util.stream.Stream;
 public final class Scratch {
   private static final Resources AT_EXIT = new Resources();
   private static final Path ROOT = Unchecked.get(Scratch::createRoot);
+
+  private static final Set<Integer> PORTS_GIVEN = ConcurrentHashMap.newKeySet();
 
   private Scratch() {}
 
@@ -35,13 +40,25 @@ public final class Scratch {
     return AT_EXIT.add(resource);
   }
 
+  /**
+   * A server binds it only later, so it lies below the ports that the system hands out meanwhile,
+   * and is never given twice.
+   */
   public static int freePort() {
-    return Unchecked.get(
-        () -> {
-          try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-          }
-        });
+    return ThreadLocalRandom.current()
+        .ints(20_000, 32_768)
+        .limit(1000)
+        .filter(port -> PORTS_GIVEN.add(port) && isFree(port))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static boolean isFree(int port) {
+    try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+      return socket.isBound();
+    } catch (IOException taken) {
+      return false;
+    }
   }
 
   public static void delete(Path folder) {
