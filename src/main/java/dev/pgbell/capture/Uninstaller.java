@@ -28,6 +28,7 @@ public final class Uninstaller {
                   .query("SELECT statement FROM pgbell.revocation", row -> row.text("statement"))
                   .forEach(session::execute));
     }
+    // CREATE TABLE ... LIKE copies the column with its comment, perhaps out of this role's reach.
     List<String> columns =
         database.ask(
             session ->
@@ -35,7 +36,9 @@ public final class Uninstaller {
                     """
         SELECT format('ALTER TABLE %s DROP COLUMN %I', attrelid::regclass, attname) AS statement
         FROM pg_description JOIN pg_attribute ON (attrelid, attnum) = (objoid, objsubid)
-        WHERE classoid = 'pg_class'::regclass AND description = ? AND attinhcount = 0""",
+        JOIN pg_class c ON c.oid = attrelid
+        WHERE classoid = 'pg_class'::regclass AND description = ? AND attinhcount = 0
+          AND relpersistence <> 't' AND pg_has_role(relowner, 'USAGE') AND has_schema_privilege(relnamespace, 'USAGE')""",
                     row -> row.text("statement"), Catalog.VERSION_COMMENT));
     for (String statement : Lists.concat(columns, List.of("DROP SCHEMA pgbell CASCADE"))) {
       Triggers.patiently(

@@ -105,6 +105,22 @@ class OwnToolsIT {
   }
 
   @Test
+  void uninstallPassesOverCopiesOfTheVersionColumnThatItMayNotAlter() {
+    db.execute(TABLES);
+    sandbox.configure(PLAIN);
+    pgbell.ok("migrate");
+    db.session().execute("CREATE TEMPORARY TABLE scratch (LIKE shop.item INCLUDING COMMENTS)");
+    db.superuser().execute("CREATE TABLE shop.archive (LIKE shop.item INCLUDING COMMENTS)");
+
+    pgbell.ok("uninstall", "--yes");
+
+    assertThat(
+            db.column(
+                "SELECT relname FROM pg_attribute JOIN pg_class ON oid = attrelid WHERE attname = 'row_version'"))
+        .containsExactlyInAnyOrder("scratch", "archive");
+  }
+
+  @Test
   void theEnvironmentNamesTheDatabaseAsItDoesForPsql() {
     db.execute(TABLES);
     PostgresAddress at = db.address();
