@@ -75,12 +75,14 @@ public final class Outlets {
 
   /** Throws unless this process can keep the index as the configuration has it. */
   public void require(Plan plan, IndexConfig config) {
+    Equipment equipment = new Equipment(plan, sinks, plugins);
     Optional<String> problem =
-        new Equipment(plan, sinks, plugins)
+        equipment
             .lack()
             .or(
                 () ->
-                    transformsOf(plan)
+                    equipment
+                        .transforms()
                         .drifting()
                         .filter(plugin -> config.verifyEvery() == null)
                         .map(

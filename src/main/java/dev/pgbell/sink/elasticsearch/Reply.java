@@ -61,15 +61,7 @@ record Reply(int status, byte[] body) {
     List<T> items = new ArrayList<>(expected);
     try (JsonParser parser = parser()) {
       parser.nextToken();
-      for (String name; (name = parser.nextFieldName()) != null; ) {
-        if (parser.nextToken() == JsonToken.START_ARRAY && name.equals(field)) {
-          while (parser.nextToken() == JsonToken.START_OBJECT) {
-            items.add(reader.read(parser));
-          }
-        } else {
-          parser.skipChildren();
-        }
-      }
+      readList(parser, field, reader, items);
     } catch (IOException e) {
       throw Failures.notASearchServer(e);
     }
@@ -77,6 +69,20 @@ record Reply(int status, byte[] body) {
       throw Failures.notASearchServer(null);
     }
     return items;
+  }
+
+  /** Reads the object that the parser is at the start of, and keeps the list under one field. */
+  static <T extends @Nullable Object> void readList(
+      JsonParser parser, String field, ItemReader<T> reader, List<T> items) throws IOException {
+    for (String name; (name = parser.nextFieldName()) != null; ) {
+      if (parser.nextToken() == JsonToken.START_ARRAY && name.equals(field)) {
+        while (parser.nextToken() == JsonToken.START_OBJECT) {
+          items.add(reader.read(parser));
+        }
+      } else {
+        parser.skipChildren();
+      }
+    }
   }
 
   JsonParser parser() throws IOException {

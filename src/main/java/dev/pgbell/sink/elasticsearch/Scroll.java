@@ -1,7 +1,6 @@
 package dev.pgbell.sink.elasticsearch;
 
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.spi.Address;
 import dev.pgbell.spi.SinkException;
@@ -99,7 +98,7 @@ final class Scroll implements AutoCloseable {
       for (String name; (name = parser.nextFieldName()) != null; ) {
         parser.nextToken();
         if (name.equals("hits")) {
-          readHits(parser, reply, hits);
+          Reply.readList(parser, "hits", hit -> readHit(hit, reply), hits);
         } else {
           head.set(name, Json.MAPPER.readTree(parser));
         }
@@ -113,18 +112,6 @@ final class Scroll implements AutoCloseable {
     id = head.path("_scroll_id").asText(id);
     Failures.requireAllShards(head);
     return hits;
-  }
-
-  private static void readHits(JsonParser parser, Reply reply, List<Hit> hits) throws IOException {
-    for (String name; (name = parser.nextFieldName()) != null; ) {
-      if (parser.nextToken() == JsonToken.START_ARRAY && name.equals("hits")) {
-        while (parser.nextToken() == JsonToken.START_OBJECT) {
-          hits.add(readHit(parser, reply));
-        }
-      } else {
-        parser.skipChildren();
-      }
-    }
   }
 
   private static Hit readHit(JsonParser parser, Reply reply) throws IOException {
