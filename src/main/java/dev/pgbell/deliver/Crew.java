@@ -23,6 +23,9 @@ final class Crew implements AutoCloseable {
 
   private static final int FRESH_BATCH = 500;
 
+  /** If this many changes came during one batch, the next claim will seldom find none. */
+  private static final int STEADY_FLOW = 2;
+
   /** What is going on with one queue. Guarded by the crew. */
   private static final class Work {
     final Backoff backoff = Backoff.forRetries();
@@ -31,6 +34,7 @@ final class Crew implements AutoCloseable {
     final Floor floor = new Floor();
     boolean freshRunning;
     boolean freshAgain;
+    boolean flowing;
     int bulkRunning;
     boolean exhausted;
 
@@ -47,7 +51,7 @@ final class Crew implements AutoCloseable {
 
   private boolean closed;
 
-  /** {@code onBatch} hears how many references each batch delivered, unless it found none. */
+  /** {@code onBatch} hears how many references each batch delivered, and 0 when a flow dries up. */
   Crew(Courier courier, IntConsumer onBatch) {
     this.courier = courier;
     this.onBatch = onBatch;
@@ -66,6 +70,11 @@ final class Crew implements AutoCloseable {
   synchronized boolean hasChanges() {
     return queues.entrySet().stream()
         .anyMatch(entry -> entry.getKey().lane() == Lane.CHANGES && entry.getValue().isRunning());
+  }
+
+  /** Whether fresh changes come so fast that each batch of them starts the next. */
+  synchronized boolean isFlowing() {
+    return queues.values().stream().anyMatch(work -> work.flowing && work.freshRunning);
   }
 
   /**
@@ -114,6 +123,7 @@ final class Crew implements AutoCloseable {
           () ->
               finishOldest(
                   queue,
+                  most,
                   deliver(
                       queue,
                       session ->
@@ -141,11 +151,15 @@ final class Crew implements AutoCloseable {
 
   private synchronized void finishNewest(Queue queue, OptionalInt delivered) {
     Work work = finish(queue, delivered);
-    boolean full = delivered.orElse(0) == FRESH_BATCH;
-    boolean again = work.freshAgain || full;
+    int count = delivered.orElse(0);
+    if (work.flowing && count == 0) {
+      onBatch.accept(0);
+    }
+    work.flowing = count >= STEADY_FLOW;
+    boolean again = work.freshAgain || work.flowing;
     work.freshRunning = false;
     work.freshAgain = false;
-    if (full) {
+    if (count == FRESH_BATCH) {
       startOldest(queue);
     }
     if (again) {
@@ -153,11 +167,14 @@ final class Crew implements AutoCloseable {
     }
   }
 
-  private synchronized void finishOldest(Queue queue, OptionalInt delivered) {
+  /**
+   * A batch that is not full has caught up, and going on would only share a trickle among threads.
+   */
+  private synchronized void finishOldest(Queue queue, int most, OptionalInt delivered) {
     Work work = finish(queue, delivered);
     work.bulkRunning--;
-    if (delivered.orElse(0) > 0) {
-      work.pace.delivered(delivered.getAsInt(), System.nanoTime());
+    if (delivered.orElse(0) == most) {
+      work.pace.delivered(most, System.nanoTime());
       startOldest(queue);
     } else {
       work.pace.starved();

@@ -54,6 +54,7 @@ public final class Dispatcher implements AutoCloseable {
   private final Crew crew;
   private final Doorbell doorbell;
   private Deadline nextSurvey = Deadline.now();
+  private Deadline nextSurveyInFlow = Deadline.now();
   private List<Queue> loads = List.of();
   private volatile boolean closed;
 
@@ -127,13 +128,15 @@ public final class Dispatcher implements AutoCloseable {
   }
 
   /**
-   * A long snapshot keeps dead rows that each survey walks over, so slow surveys are spaced out.
+   * Each survey walks over the delivered references that vacuum has not removed, so slow ones are
+   * spaced out, and further during a flow of changes, which needs none.
    */
   private List<Staging.Waiting> survey() {
     long start = System.nanoTime();
     List<Staging.Waiting> queues = database.ask(Staging::survey);
-    nextSurvey =
-        Deadline.after(shorter(Duration.ofNanos(2 * (System.nanoTime() - start)), SLOW_POLL));
+    Duration took = Duration.ofNanos(System.nanoTime() - start);
+    nextSurvey = Deadline.after(shorter(took.multipliedBy(2), SLOW_POLL));
+    nextSurveyInFlow = Deadline.after(shorter(took.multipliedBy(8), BULK_POLL));
     List<Queue> due =
         queues.stream()
             .filter(waiting -> !waiting.age().isNegative())
@@ -168,8 +171,9 @@ public final class Dispatcher implements AutoCloseable {
     doubts.stage(database);
     // The bell is taken first: a writer either finished before the survey, or will ring.
     boolean asleep = !crew.hasChanges() && !traffic.isHeavy() && doorbell.take();
-    if (!nextSurvey.hasPassed()) {
-      return nextSurvey.remaining();
+    Deadline surveyDue = nextSurvey.hasPassed() && crew.isFlowing() ? nextSurveyInFlow : nextSurvey;
+    if (!surveyDue.hasPassed()) {
+      return surveyDue.remaining();
     }
     Duration untilDue = SLOW_TIMER;
     for (Staging.Waiting waiting : survey()) {
