@@ -44,6 +44,7 @@ public final class Benchmark {
           new Entry("during-rebuild", HUGE, LatencyDuring.REBUILD),
           new Entry("during-backlog", HUGE, LatencyDuring.BACKLOG),
           new Entry("during-fan-out", HUGE, LatencyDuring.FAN_OUT),
+          new Entry("load-flat-large", 10 * USUAL, new FirstLoad(Workload.FLAT)),
           new Entry("growth", USUAL, new Growth()));
 
   private Benchmark() {}

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 
 /** Single-row commits that take 1 ms, as on a cloud disk, where NOTIFY's lock hurts most. */
 final class CommitRate implements Measurement {
@@ -15,6 +16,9 @@ final class CommitRate implements Measurement {
   private static final int COMMITS_TO_PREPARE = 10;
 
   private static final Duration ROUND = Duration.ofSeconds(4);
+
+  /** Until then, compilers in the gateway and the search server take much of a core. */
+  private static final int ROUNDS_TO_COMPILE = 10;
 
   private static final String UPDATE = "UPDATE product SET views = views + 1 WHERE id = ?";
 
@@ -37,31 +41,32 @@ final class CommitRate implements Measurement {
     String alter = "ALTER DATABASE " + rig.db().address().database();
     rig.superuser()
         .execute(alter + " SET commit_delay = 1000; " + alter + " SET commit_siblings = 0");
-    Samples plain = commitsPerSecond(rig);
+    Samples plain = commitsPerSecond(rig, 1);
 
     rig.db().execute(ALWAYS_NOTIFY);
-    Samples notifying = commitsPerSecond(rig);
+    Samples notifying = commitsPerSecond(rig, 1);
     rig.db().execute("DROP SCHEMA naive CASCADE");
 
     rig.installAndLoad(Workload.FLAT);
+    Samples staging = commitsPerSecond(rig, 1);
     rig.startGateway();
-    Samples live = commitsPerSecond(rig);
+    Samples live = commitsPerSecond(rig, ROUNDS_TO_COMPILE);
     double behind = Samples.seconds(rig::awaitDelivery);
     rig.superuser().execute(alter + " RESET ALL");
-    return "%s with the gateway live (caught up %.1f s later), %s always notifying: %.1fx; %s with no trigger"
+    return "%s with the gateway live (caught up %.1f s later), %s always notifying: %.1fx%n%s with no gateway: %.1fx; %s with no trigger"
         .formatted(
             live.asRate(),
             behind,
             notifying.asRate(),
             live.median() / notifying.median(),
+            staging.asRate(),
+            staging.median() / notifying.median(),
             plain.asRate());
   }
 
-  /**
-   * The first round is not counted: after a checkpoint it logs whole pages, and the JVMs are cold.
-   */
-  private static Samples commitsPerSecond(Rig rig) {
-    round(rig);
+  /** At least one round is not counted, since whole pages are logged after a checkpoint. */
+  private static Samples commitsPerSecond(Rig rig, int warmUps) {
+    IntStream.range(0, warmUps).forEach(i -> round(rig));
     return Samples.of(rig.repeats(), () -> round(rig));
   }
 

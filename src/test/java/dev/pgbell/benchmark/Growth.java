@@ -19,11 +19,7 @@ final class Growth implements Measurement {
     long start = System.nanoTime();
     Command gateway = rig.startLoading();
     double seconds = (System.nanoTime() - start) / 1e9;
-    return "%,d products: %.1f s, %.0f MB resident, %.2f of replay"
-        .formatted(
-            rig.products(),
-            seconds,
-            Memory.peakMegabytes(gateway.process()),
-            rig.products() / seconds / rig.replayRate());
+    return "%,d products: %.1f s, %.0f MB resident"
+        .formatted(rig.products(), seconds, Memory.peakMegabytes(gateway.process()));
   }
 }

@@ -17,6 +17,8 @@ final class Latency implements Measurement {
     lines.add("from sleep: " + Samples.of(changes, probe::millis).asLatency());
     for (int rate : List.of(50, 500, 5000)) {
       try (Writers writers = Writers.paced(rig, rate)) {
+        // Larger batches run code that the JVMs have not compiled yet.
+        Probe.warmedUp(rig);
         Samples millis = Samples.of(changes, probe::millis);
         lines.add(
             "at %,d writes/s (%,.0f reached): %s"
