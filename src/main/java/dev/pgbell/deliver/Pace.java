@@ -3,8 +3,8 @@ package dev.pgbell.deliver;
 import java.time.Duration;
 
 /**
- * How hard one queue's bulk work presses on the servers. It tries one more batch at a time, and
- * keeps that only if it delivers more. A failure takes it down to a single batch of half the size.
+ * How hard one queue's bulk work presses on the servers. It keeps one more batch on its way only
+ * for as long as that delivers more. A failure takes it down to a single batch of half the size.
  */
 final class Pace {
   static final int MOST_THREADS = 6;
@@ -21,16 +21,26 @@ final class Pace {
 
   private static final int WINDOWS_BETWEEN_TRIALS = 15;
 
+  /**
+   * A trial measures without the thread, with it, and without it again. Servers that are warming up
+   * would let every thread win against the time before.
+   */
+  private enum Phase {
+    BEFORE,
+    WITH,
+    AFTER,
+    SETTLED
+  }
+
   private int threads = FIRST_THREADS;
   private int batch = LARGEST_BATCH;
   private boolean measuring;
   private long windowStart;
   private int batches;
   private long references;
-  private int windowsUntilTrial = 1;
-
-  /** The rate before the thread that is on trial was added, or zero if none is. */
-  private double rateToBeat;
+  private Phase phase = Phase.BEFORE;
+  private double lastRate;
+  private int settledWindows;
 
   int threads() {
     return threads;
@@ -57,8 +67,7 @@ final class Pace {
     threads = 1;
     batch = Math.max(SMALLEST_BATCH, batch / 2);
     measuring = false;
-    rateToBeat = 0;
-    windowsUntilTrial = 0;
+    phase = Phase.BEFORE;
   }
 
   void delivered(int count, long nanos) {
@@ -73,16 +82,35 @@ final class Pace {
   }
 
   private void judge(double rate) {
-    if (rate < rateToBeat * WORTHWHILE) {
-      threads--;
-      windowsUntilTrial = WINDOWS_BETWEEN_TRIALS;
+    settledWindows = phase == Phase.SETTLED ? settledWindows + 1 : 0;
+    switch (phase) {
+      case BEFORE -> {
+        if (threads < MOST_THREADS) {
+          enter(Phase.WITH, threads + 1);
+        } else {
+          enter(Phase.SETTLED, threads);
+        }
+      }
+      case WITH -> enter(rate >= lastRate * WORTHWHILE ? Phase.AFTER : Phase.SETTLED, threads - 1);
+      case AFTER -> {
+        if (lastRate >= rate * WORTHWHILE) {
+          enter(Phase.BEFORE, threads + 1);
+        } else {
+          enter(Phase.SETTLED, threads);
+        }
+      }
+      case SETTLED -> {
+        if (settledWindows == WINDOWS_BETWEEN_TRIALS) {
+          // The last thread to be added has to win its place again.
+          enter(Phase.BEFORE, threads > FIRST_THREADS ? threads - 1 : threads);
+        }
+      }
     }
-    rateToBeat = 0;
-    if (windowsUntilTrial > 0) {
-      windowsUntilTrial--;
-    } else if (threads < MOST_THREADS) {
-      threads++;
-      rateToBeat = rate;
-    }
+    lastRate = rate;
+  }
+
+  private void enter(Phase next, int withThreads) {
+    phase = next;
+    threads = withThreads;
   }
 }

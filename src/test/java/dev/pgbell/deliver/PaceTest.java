@@ -6,11 +6,16 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
+import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PaceTest {
+  static final int BATCHES = 3000;
+
   final Pace pace = new Pace();
   long now;
 
@@ -31,11 +36,37 @@ class PaceTest {
     assertThat(pace.batch()).isEqualTo(1000);
   }
 
-  /** On a sink that works on so many batches at once, each for 200 ms. Returns the median. */
+  @Test
+  void threadsGoWhenTheSinkNoLongerHasRoomForThem() {
+    assertThat(usualThreads(50)).isEqualTo(6);
+    assertThat(usualThreads(2)).isEqualTo(3);
+  }
+
+  @Test
+  void aSinkThatIsWarmingUpGetsNoMoreThreads() {
+    assertThat(usualThreads(2, batch -> Math.min(1, 0.1 * Math.pow(1.02, batch)))).isEqualTo(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5})
+  void norDoesOneWhoseSpeedSwings(int seed) {
+    double[] speeds = new Random(seed).doubles(BATCHES, 0.7, 1.3).toArray();
+    assertThat(usualThreads(2, batch -> speeds[batch / 10])).isEqualTo(3);
+  }
+
   private int usualThreads(int room) {
+    return usualThreads(room, batch -> 1);
+  }
+
+  /**
+   * On a sink that works on so many batches at once, each for 200 ms at a speed of 1. Returns the
+   * median.
+   */
+  private int usualThreads(int room, IntToDoubleFunction speedAtBatch) {
     List<Integer> seen = new ArrayList<>();
-    for (int batch = 0; batch < 1000; batch++) {
-      now += Duration.ofMillis(200).toNanos() / Math.min(room, pace.threads());
+    for (int batch = 0; batch < BATCHES; batch++) {
+      double atOnce = Math.min(room, pace.threads()) * speedAtBatch.applyAsDouble(batch);
+      now += (long) (Duration.ofMillis(200).toNanos() / atOnce);
       pace.delivered(1, now);
       seen.add(pace.threads());
     }
