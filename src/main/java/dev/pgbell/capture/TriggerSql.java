@@ -49,10 +49,8 @@ final class TriggerSql {
         END;
         IF (%6$s) IS DISTINCT FROM (%7$s) AND TG_OP <> 'INSERT' THEN%9$s
           INSERT INTO pgbell.staging (definition, source, keys, version) VALUES (%1$s, %10$s, ARRAY[%6$s], old_version);
-          IF TG_OP = 'UPDATE' THEN
-            INSERT INTO pgbell.staging (definition, source, keys) VALUES (%1$s, %10$s, ARRAY[%7$s]);
-          END IF;
-        ELSE
+        END IF;
+        IF TG_OP <> 'DELETE' THEN
           INSERT INTO pgbell.staging (definition, source, keys) VALUES (%1$s, %10$s, ARRAY[%7$s]);
         END IF;
         rang := pgbell.ring(%1$s);

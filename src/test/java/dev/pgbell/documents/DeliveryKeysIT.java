@@ -54,6 +54,16 @@ class DeliveryKeysIT {
   }
 
   @Test
+  void deletingARowThatJoinsNothingStagesNothing() {
+    shop.db.execute("INSERT INTO product VALUES (1, NULL)");
+    shop.serve("brands: {table: brand, embed: {products: {table: product, value: id}}}").stop();
+
+    shop.db.execute("DELETE FROM product");
+
+    assertThat(shop.db.rows("SELECT FROM pgbell.staging WHERE lane = 0")).isEmpty();
+  }
+
+  @Test
   void indexedAtRecordsEachWriteAndVerifyIgnoresIt() {
     shop.serve("brands: {table: brand, indexed_at: seen}");
     OffsetDateTime loaded =
