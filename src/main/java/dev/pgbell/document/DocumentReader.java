@@ -69,8 +69,7 @@ public final class DocumentReader {
     Optional<PageQuery.Result> whole =
         attempt(() -> query.run(session, keys.within(range), limit, PAGE_BYTES, true))
             .filter(
-                result ->
-                    result.count() < limit && result.count() / 2 <= transforms.affordableRows());
+                result -> !result.cutOff() && result.count() / 2 <= transforms.affordableRows());
     if (whole.isPresent()) {
       readLeftOut(session, hand(whole.get(), List.of(), true, pages), pages);
       return true;
@@ -119,10 +118,9 @@ public final class DocumentReader {
   /** Returns the sizes of the documents that did not fit. */
   private Map<String, Long> readOnce(
       Session session, List<String> ids, int budget, boolean rendered, Consumer<Page> pages) {
-    int limit = 2 * ids.size() + 100;
     PageQuery.Result result = null;
     try {
-      result = query.run(session, among(ids), limit, budget, rendered);
+      result = query.run(session, keysOf(ids), budget, rendered);
     } catch (DatabaseException e) {
       if (!e.isCausedByData()) {
         throw e;
@@ -132,8 +130,7 @@ public final class DocumentReader {
         return Map.of();
       }
     }
-    // The limit is reached only where many rows share a key, and then others may have been cut off.
-    if (result == null || (result.count() == limit && ids.size() > 1)) {
+    if (result == null || (result.cutOff() && ids.size() > 1)) {
       Lists.halves(ids).forEach(half -> read(session, half, budget, rendered, pages));
       return Map.of();
     }
@@ -206,7 +203,9 @@ public final class DocumentReader {
             null,
             null);
     Found found =
-        attempt(() -> query.run(session, among(List.of(id)), 1, 0, false).page().rows())
+        attempt(
+                () ->
+                    query.run(session, keys.among(keysOf(List.of(id))), 1, 0, false).page().rows())
             .flatMap(rows -> rows.stream().filter(row -> row.id().equals(id)).findFirst())
             .orElse(unknown);
     return empty.with(
@@ -224,8 +223,8 @@ public final class DocumentReader {
     }
   }
 
-  private String among(List<String> ids) {
-    return keys.among(ids.stream().flatMap(id -> keyOf(id).stream()).toList());
+  private List<List<String>> keysOf(List<String> ids) {
+    return ids.stream().flatMap(id -> keyOf(id).stream()).toList();
   }
 
   private Optional<List<String>> keyOf(String id) {

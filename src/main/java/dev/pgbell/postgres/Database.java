@@ -15,7 +15,7 @@ import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** The connection pool. Nothing outlives a transaction, so a transaction pooler may sit between. */
+/** The connection pool. A transaction pooler may sit between, and is left nothing to keep. */
 public final class Database implements AutoCloseable {
   private static final int MAX_CONNECTIONS = 20;
   private static final int OLDEST_SERVER = 14;
@@ -40,6 +40,7 @@ public final class Database implements AutoCloseable {
 
   private final @Nullable PostgresConfig config;
   private final @Nullable DataSource borrowed;
+  private final DirectConnections direct = new DirectConnections();
   private @Nullable HikariDataSource pool;
   private volatile @Nullable Boolean readsCommitted;
 
@@ -130,6 +131,10 @@ public final class Database implements AutoCloseable {
     return pool;
   }
 
+  DirectConnections directConnections() {
+    return direct;
+  }
+
   /** The driver knows the version without asking. */
   private static Connection supported(Connection connection) throws SQLException {
     int version = connection.getMetaData().getDatabaseMajorVersion();
@@ -165,7 +170,7 @@ public final class Database implements AutoCloseable {
     driver.setProperty("loginTimeout", "10");
     driver.setProperty("tcpKeepAlive", "true");
     driver.putAll(config.properties());
-    // Named statements would outlive the transaction, and documents are read as text.
+    // Named statements outlive the transaction, so a session chooses when to use one.
     driver.setProperty("prepareThreshold", "0");
     if (config.hosts().size() > 1) {
       driver.setProperty("targetServerType", "primary");

@@ -14,11 +14,14 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
+import org.postgresql.PGConnection;
+import org.postgresql.PGStatement;
 import org.postgresql.core.BaseConnection;
 
 /** A borrowed connection. Closing it rolls back whatever was not committed. */
@@ -46,6 +49,24 @@ public final class Session implements AutoCloseable {
   public <T> List<T> query(String sql, Row.Reader<T> reader, @Nullable Object... parameters) {
     try (PreparedStatement statement = prepare(sql, parameters)) {
       return rowsOf(statement, executeWithDeferred(statement), reader);
+    } catch (SQLException e) {
+      throw DatabaseException.of(e);
+    }
+  }
+
+  /**
+   * As {@link #query}, for one that runs all the time and whose best plan never changes. The server
+   * keeps that plan, unless the connection is the application's or a pooler's.
+   */
+  public <T> List<T> often(String sql, Row.Reader<T> reader, @Nullable Object... parameters) {
+    try {
+      boolean keep =
+          loan == null
+              && database.directConnections().include(connection.unwrap(PGConnection.class), this);
+      try (PreparedStatement statement = prepare(sql, parameters)) {
+        statement.unwrap(PGStatement.class).setPrepareThreshold(keep ? 1 : 0);
+        return rowsOf(statement, executeWithDeferred(statement), reader);
+      }
     } catch (SQLException e) {
       throw DatabaseException.of(e);
     }
@@ -106,9 +127,19 @@ public final class Session implements AutoCloseable {
    * lock on the tables that it read.
    */
   public <T> List<T> peek(String sql, Row.Reader<T> reader) {
+    return takeBack(sql, guarded -> generated(guarded, reader));
+  }
+
+  /** As {@link #peek}, by way of {@link #often}. */
+  public <T> List<T> peekOften(String sql, Row.Reader<T> reader, List<String> parameters) {
+    sendDeferred();
+    return takeBack(sql, guarded -> often(guarded, reader, parameters.toArray()));
+  }
+
+  private <T> List<T> takeBack(String sql, Function<String, List<T>> run) {
     String undo = "ROLLBACK TO SAVEPOINT peek; RELEASE SAVEPOINT peek";
     try {
-      return generated("SAVEPOINT peek;\n" + sql + ";\n" + undo, reader);
+      return run.apply("SAVEPOINT peek;\n" + sql + ";\n" + undo);
     } catch (DatabaseException e) {
       try {
         execute(undo);

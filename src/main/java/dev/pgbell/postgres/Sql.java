@@ -30,6 +30,11 @@ public final class Sql {
 
   /** An array literal, to be cast to the type of its elements. */
   public static String array(Collection<String> values) {
+    return literal(arrayText(values));
+  }
+
+  /** The same as a parameter. */
+  public static String arrayText(Collection<String> values) {
     StringBuilder array = new StringBuilder("{");
     for (String value : values) {
       array
@@ -37,7 +42,7 @@ public final class Sql {
           .append(value.replace("\\", "\\\\").replace("\"", "\\\""))
           .append('"');
     }
-    return literal(array.append('}').toString());
+    return array.append('}').toString();
   }
 
   /** A function body, between dollar quotes that it does not contain. */

@@ -30,7 +30,7 @@ public final class Generations {
 
   /** Those that a queue's references are for, the serving one first. */
   public static List<Generation> fedBy(Session session, Queue queue) {
-    return session.query(
+    return session.often(
         "SELECT * FROM pgbell.fed_by(?, ?)",
         Generations::read,
         queue.definition(),

@@ -35,7 +35,7 @@ public final class Staging {
   private Staging() {}
 
   public static List<Waiting> survey(Session session) {
-    return session.query(
+    return session.often(
         "SELECT *, extract(epoch FROM clock_timestamp() - oldest) AS age, "
             + micros("oldest")
             + " AS start FROM pgbell.survey("

@@ -43,9 +43,28 @@ public final class KeySql {
 
   /** The condition that picks the rows with these keys. */
   public String among(List<List<String>> keys) {
+    return amongArrays(arrays(plan.key(), keys));
+  }
+
+  /** The same for any keys, which {@link #parameters} gives. */
+  public String amongParameters() {
+    // In a subquery, the text is converted once and not for each row.
+    return amongArrays(
+        plan.key().stream()
+            .map(column -> "(SELECT ?::text::%1$s[])::%1$s[]".formatted(column.type()))
+            .collect(joining(", ")));
+  }
+
+  public List<String> parameters(List<List<String>> keys) {
+    return IntStream.range(0, key.size())
+        .mapToObj(i -> Sql.arrayText(Lists.map(keys, tuple -> tuple.get(i))))
+        .toList();
+  }
+
+  private String amongArrays(String arrays) {
     return key.size() == 1
-        ? key.get(0) + " = ANY (" + arrays(plan.key(), keys) + ")"
-        : row(key) + " IN (SELECT * FROM unnest(" + arrays(plan.key(), keys) + "))";
+        ? key.get(0) + " = ANY (" + arrays + ")"
+        : row(key) + " IN (SELECT * FROM unnest(" + arrays + "))";
   }
 
   /** The condition that picks a range. A row with a null in its key is never a document. */

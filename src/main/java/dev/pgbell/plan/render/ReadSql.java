@@ -107,7 +107,7 @@ public final class ReadSql {
                 : Sql.qualified(table, plan.routing().name()) + "::text",
             plan.versionColumn() == null
                 ? "NULL::bigint"
-                : Sql.qualified(table, plan.versionColumn()),
+                : Sql.qualified(table, plan.versionColumn()) + "::bigint",
             plan.root().table().takesTriggers() ? Sql.qualified(table, "xmin") : "NULL::xid"));
   }
 }
