@@ -38,6 +38,7 @@ public final class Benchmark {
           new Entry("kafka", USUAL, new KafkaRate()),
           new Entry("peer", USUAL, new AgainstDebezium()),
           new Entry("shapes", USUAL, new Shapes()),
+          new Entry("growth", USUAL, new Growth()),
           new Entry("load-flat", LARGE, new FirstLoad(Workload.FLAT)),
           new Entry("load-joined", LARGE, new FirstLoad(Workload.JOINED)),
           new Entry("verify", LARGE, new VerifyRate()),
@@ -45,7 +46,7 @@ public final class Benchmark {
           new Entry("during-backlog", HUGE, LatencyDuring.BACKLOG),
           new Entry("during-fan-out", HUGE, LatencyDuring.FAN_OUT),
           new Entry("load-flat-large", 10 * USUAL, new FirstLoad(Workload.FLAT)),
-          new Entry("growth", USUAL, new Growth()));
+          new Entry("growth", 10 * USUAL, new Growth()));
 
   private Benchmark() {}
 
@@ -53,7 +54,7 @@ public final class Benchmark {
     Foreground.enter();
     double scale = Options.find("benchmark.scale").map(Double::parseDouble).orElse(1.0);
     int repeats = Options.find("benchmark.repeats").map(Integer::parseInt).orElse(3);
-    List<String> all = ENTRIES.stream().map(Entry::name).toList();
+    List<String> all = ENTRIES.stream().map(Entry::name).distinct().toList();
     List<String> chosen =
         Options.find("benchmark.only").map(names -> List.of(names.split(",", -1))).orElse(all);
     if (!all.containsAll(chosen) || scale < 0.001 || repeats < 1) {
