@@ -72,6 +72,7 @@ final class AgainstDebezium implements Measurement {
     Chart chart = new Chart("pgbell", "Debezium");
     chart.add("First load, documents/s (more is better)", "%,.0f", pgbell.load, debezium.load);
     chart.add("Drain, documents/s (more is better)", "%,.0f", pgbell.drain, debezium.drain);
+    chart.add("UPDATE and drain, s (less is better)", "%.2f", pgbell.update, debezium.update);
     chart.add("Write to GET, median ms (less is better)", "%.1f", pgbell.latency, debezium.latency);
     chart.add("Peak resident MB (less is better)", "%.0f", pgbell.memory, debezium.memory);
     Unchecked.run(() -> Files.writeString(CHART, chart.svg()));

@@ -27,6 +27,7 @@ public final class Benchmark {
           new Entry("fan-out", USUAL, new FanOut()),
           new Entry("latency", USUAL, new Latency()),
           new Entry("searchable", USUAL, new TimeToSearchable()),
+          new Entry("single-write", USUAL, new SingleWriteCost()),
           new Entry("bulk-update", USUAL, new BulkUpdateCost()),
           new Entry("commits", USUAL, new CommitRate()),
           new Entry("idle", USUAL, new Idle()),
@@ -52,17 +53,25 @@ public final class Benchmark {
 
   public static void main(String[] args) {
     Foreground.enter();
-    double scale = Options.find("benchmark.scale").map(Double::parseDouble).orElse(1.0);
-    int repeats = Options.find("benchmark.repeats").map(Integer::parseInt).orElse(3);
-    List<String> all = ENTRIES.stream().map(Entry::name).distinct().toList();
+    double scale =
+        Double.parseDouble(
+            option(
+                "scale",
+                "1",
+                "0\\.0{0,2}[1-9]\\d*|[1-9]\\d?(\\.\\d+)?",
+                "a number from 0.001 to 99, such as 0.1"));
+    int repeats =
+        Integer.parseInt(option("repeats", "3", "[1-9]\\d?", "a whole number from 1 to 99"));
+    List<String> names = ENTRIES.stream().map(Entry::name).distinct().toList();
+    String all = String.join(",", names);
     List<String> chosen =
-        Options.find("benchmark.only").map(names -> List.of(names.split(",", -1))).orElse(all);
-    if (!all.containsAll(chosen) || scale < 0.001 || repeats < 1) {
-      System.err.println(
-          "The scale must be 0.001 or more, repeats 1 or more, and -Dbenchmark.only takes any of "
-              + String.join(",", all));
-      System.exit(2);
-    }
+        List.of(
+            option(
+                    "only",
+                    all,
+                    "(%1$s)(,(%1$s))*".formatted(String.join("|", names)),
+                    "any of " + all)
+                .split(",", -1));
     Map<String, String> settings = new HashMap<>(LocalPostgres.DURABLE);
     settings.put("wal_level", "logical"); // For the peer alone.
     settings.put("shared_buffers", "1GB");
@@ -70,6 +79,9 @@ public final class Benchmark {
     Servers servers = Servers.start(settings, "-Xms2g -Xmx2g");
     Rig rig = new Rig(servers, (int) (USUAL * scale), repeats);
     System.out.println(rig.describe());
+    if (scale < 1) {
+      System.out.println("At a scale below 1 the JVMs stay cold, and times come out far longer.");
+    }
     warmUp(rig);
     for (Entry entry : ENTRIES) {
       if (chosen.contains(entry.name())) {
@@ -78,7 +90,8 @@ public final class Benchmark {
           rig.close();
           rig = new Rig(servers, products, repeats);
         }
-        System.out.println(run(entry, rig));
+        System.out.printf("%s (%,d products)%n", entry.name(), products);
+        System.out.println(run(entry, rig).indent(2));
       }
     }
     rig.close();
@@ -89,7 +102,17 @@ public final class Benchmark {
     String figures = entry.measurement().measure(rig);
     rig.checkIndex();
     rig.reset();
-    return "%s (%,d products)%n%s".formatted(entry.name(), rig.products(), figures.indent(2));
+    return figures;
+  }
+
+  /** Exits unless the value matches the pattern. */
+  private static String option(String name, String usual, String pattern, String expected) {
+    String value = Options.find("benchmark." + name).orElse(usual);
+    if (!value.matches(pattern)) {
+      System.err.printf("-Dbenchmark.%s is \"%s\". Give %s.%n", name, value, expected);
+      System.exit(2);
+    }
+    return value;
   }
 
   /** A cold search server is several times slower, which would flatter whatever ran second. */

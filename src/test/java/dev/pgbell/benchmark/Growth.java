@@ -10,6 +10,7 @@ final class Growth implements Measurement {
     long start = System.nanoTime();
     Command gateway = rig.startLoading();
     double seconds = (System.nanoTime() - start) / 1e9;
-    return "%.1f s, %.0f MB resident".formatted(seconds, Memory.peakMegabytes(gateway.process()));
+    return "%.1f s, %.0f MB resident at the peak"
+        .formatted(seconds, Memory.peakMegabytes(gateway.process()));
   }
 }

@@ -170,6 +170,12 @@ final class Rig implements AutoCloseable {
     }
   }
 
+  /** Copies the products into the table {@code twin}, which gets no trigger. */
+  void createTwin() {
+    db().execute(
+            "CREATE TABLE twin (LIKE product INCLUDING ALL); INSERT INTO twin SELECT * FROM product ORDER BY id");
+  }
+
   /** One UPDATE of 50,000 products, or of all where there are fewer. Returns their number. */
   int bulkUpdate() {
     return bulkUpdate("product");
