@@ -62,7 +62,7 @@ public final class Roster {
             add(session, plan, generations, true);
           } else if (served) {
             LOG.warn(
-                "{}: the file differs from what is being served. `pgbell rebuild {}` applies it.",
+                "{}: the file or its tables differ from what is being served. `pgbell rebuild {}` applies the change.",
                 plan.index(),
                 plan.index());
           }

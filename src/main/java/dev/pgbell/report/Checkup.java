@@ -125,7 +125,7 @@ public final class Checkup {
         .anyMatch(generation -> generation.serving() && generation.definition() != plan.id())) {
       problems.add(
           subject
-              + "The file differs from what is being served. Run `pgbell rebuild "
+              + "The file or its tables differ from what is being served. Run `pgbell rebuild "
               + plan.index()
               + "`.");
     }

@@ -165,7 +165,7 @@ public final class StatusReader {
         && generations.stream()
             .noneMatch(other -> other.definition() == id && !other.hasServed())) {
       advice.add(
-          "A rebuild is needed: the file differs from what is being served. Run `pgbell rebuild "
+          "A rebuild is needed: the file or its tables differ from what is being served. Run `pgbell rebuild "
               + name
               + "`.");
     }

@@ -90,7 +90,7 @@ final class Metrics {
     each(
         indexes,
         "rebuild.needed",
-        "1 if the file differs from what is served",
+        "1 if the file or its tables differ from what is served",
         index -> Optional.of(bit(index.rebuildNeeded())));
     each(
         indexes,
