@@ -170,10 +170,18 @@ final class Rig implements AutoCloseable {
     }
   }
 
-  /** Copies the products into the table {@code twin}, which gets no trigger. */
+  /**
+   * Copies the products into the table {@code twin}, which gets no trigger. Both are then laid out
+   * alike, since earlier measurements scatter the products over more pages than a copy has.
+   */
   void createTwin() {
     db().execute(
-            "CREATE TABLE twin (LIKE product INCLUDING ALL); INSERT INTO twin SELECT * FROM product ORDER BY id");
+            """
+            CREATE TABLE twin (LIKE product INCLUDING ALL);
+            INSERT INTO twin SELECT * FROM product;
+            CLUSTER twin USING twin_pkey;
+            CLUSTER product USING product_pkey
+            """);
   }
 
   /** One UPDATE of 50,000 products, or of all where there are fewer. Returns their number. */
