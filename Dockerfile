@@ -1,4 +1,4 @@
-FROM maven:3.9-eclipse-temurin-17 AS build
+FROM maven:3.10-eclipse-temurin-25 AS build
 WORKDIR /build
 COPY .mvn .mvn
 COPY pom.xml LICENSE ./
@@ -6,7 +6,7 @@ COPY db db
 COPY src/main src/main
 RUN --mount=type=cache,target=/root/.m2 mvn --batch-mode --quiet -Dquick -DskipTests package
 
-FROM eclipse-temurin:17-jre-noble
+FROM eclipse-temurin:25-jre-noble
 # For health checks against the status page.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends curl \

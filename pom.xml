@@ -18,13 +18,14 @@
   </licenses>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <aws.version>2.59.7</aws.version>
-    <debezium.version>3.7.1.Final</debezium.version>
-    <flyway.version>13.13.0</flyway.version>
+    <aws.version>2.61.10</aws.version>
+    <debezium.version>3.8.0.Final</debezium.version>
+    <flyway.version>13.15.0</flyway.version>
+    <infinispan.version>16.3.3</infinispan.version>
     <kafka.version>4.4.0</kafka.version>
-    <testcontainers.version>1.21.4</testcontainers.version>
+    <testcontainers.version>2.0.5</testcontainers.version>
 
     <!-- The servers that the tests, the demo and the benchmark start: "local" or "containers". -->
     <servers>local</servers>
@@ -32,7 +33,7 @@
     <postgres.platform>linux-amd64</postgres.platform>
     <search.product>elasticsearch</search.product>
     <search.version>8.19.21</search.version>
-    <opensearch.version>2.19.6</opensearch.version>
+    <opensearch.version>3.6.0</opensearch.version>
 
     <!-- One javac argument each. The profiles that skip the checks replace them. -->
     <checks.test>-Xplugin:ErrorProne -Xep:NullAway:OFF</checks.test>
@@ -63,14 +64,14 @@
       <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-bom</artifactId>
-        <version>4.1.141.Final</version>
+        <version>4.2.22.Final</version>
         <scope>import</scope>
         <type>pom</type>
       </dependency>
       <dependency>
-        <groupId>com.fasterxml.jackson</groupId>
+        <groupId>tools.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.23.0</version>
+        <version>3.3.1</version>
         <scope>import</scope>
         <type>pom</type>
       </dependency>
@@ -109,7 +110,7 @@
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
-      <artifactId>netty-codec</artifactId>
+      <artifactId>netty-codec-base</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -141,7 +142,7 @@
       <!-- The driver's classes carry these annotations, and javac warns when it cannot read them. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
+      <version>4.5.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -160,21 +161,11 @@
       <version>${flyway.version}</version>
     </dependency>
 
-    <!-- Search. The client works with Jackson 2 or 3, and pgbell uses 2. -->
+    <!-- The low-level client, which speaks to every supported server. -->
     <dependency>
-      <groupId>co.elastic.clients</groupId>
-      <artifactId>elasticsearch-java</artifactId>
-      <version>8.19.25</version>
-      <exclusions>
-        <exclusion>
-          <groupId>tools.jackson.core</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>tools.jackson</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>org.elasticsearch.client</groupId>
+      <artifactId>elasticsearch-rest-client</artifactId>
+      <version>9.5.7</version>
     </dependency>
 
     <!-- In the runnable JAR, for "aws". The last two let a role stand in for an access key. -->
@@ -224,12 +215,8 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
+      <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-yaml</artifactId>
     </dependency>
     <dependency>
       <groupId>org.yaml</groupId>
@@ -239,7 +226,7 @@
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
-      <version>3.2.2</version>
+      <version>3.3.1</version>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -255,14 +242,14 @@
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
-      <version>1.6.8</version>
+      <version>1.6.10</version>
       <optional>true</optional>
     </dependency>
     <!-- In the runnable JAR, for "http". -->
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
-      <version>1.18.0</version>
+      <version>1.18.1</version>
       <optional>true</optional>
     </dependency>
 
@@ -270,7 +257,7 @@
     <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
-      <version>2.0.8</version>
+      <version>3.0.9</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -287,7 +274,7 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.4.0</version>
+      <version>4.4.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -317,19 +304,19 @@
     <dependency>
       <groupId>org.infinispan</groupId>
       <artifactId>infinispan-core</artifactId>
-      <version>16.0.15</version>
+      <version>${infinispan.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <!-- As for the driver, javac warns without these. -->
       <groupId>org.infinispan</groupId>
       <artifactId>infinispan-component-annotations</artifactId>
-      <version>16.0.15</version>
+      <version>${infinispan.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.testcontainers</groupId>
-      <artifactId>postgresql</artifactId>
+      <artifactId>testcontainers-postgresql</artifactId>
       <version>${testcontainers.version}</version>
       <scope>test</scope>
     </dependency>
@@ -368,7 +355,7 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-api</artifactId>
-      <version>4.3.1</version>
+      <version>${kafka.version}</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -408,7 +395,7 @@
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
-          <version>3.6.4</version>
+          <version>3.8.1</version>
           <configuration>
             <executable>${java.home}/bin/java</executable>
             <classpathScope>test</classpathScope>
@@ -440,6 +427,28 @@
 
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>${maven.compiler.release}</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
         <configuration>
@@ -457,13 +466,12 @@
             <path>
               <groupId>com.google.errorprone</groupId>
               <artifactId>error_prone_core</artifactId>
-              <version>2.42.0</version>
+              <version>2.54.0</version>
             </path>
-            <!-- Later releases refuse JSpecify mode on older builds of JDK 17, such as 17.0.15. -->
             <path>
               <groupId>com.uber.nullaway</groupId>
               <artifactId>nullaway</artifactId>
-              <version>0.12.10</version>
+              <version>0.14.4</version>
             </path>
           </annotationProcessorPaths>
         </configuration>
@@ -489,7 +497,7 @@
 
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.6.1</version>
+        <version>3.7.0</version>
         <configuration>
           <skipTests>${skipUnitTests}</skipTests>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
@@ -622,7 +630,7 @@
       <!-- One JVM runs every *IT, so that the servers start once. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.6.1</version>
+        <version>3.7.0</version>
         <configuration>
           <!-- Failsafe does not read -DskipTests by itself. -->
           <skipTests>${skipTests}</skipTests>
@@ -656,11 +664,11 @@
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
         <configuration>
           <java>
             <googleJavaFormat>
-              <version>1.28.0</version>
+              <version>2.0.0</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -690,7 +698,7 @@
         <plugins>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
-            <version>3.4.0</version>
+            <version>3.5.0</version>
             <executions>
               <execution>
                 <goals>

@@ -9,7 +9,7 @@
   <version>1</version>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <pgbell.version>0.1.0-SNAPSHOT</pgbell.version>
     <exec.mainClass>example.Articles</exec.mainClass>
@@ -47,7 +47,7 @@
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
-          <version>3.6.4</version>
+          <version>3.8.1</version>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -7,7 +7,7 @@
   <version>1</version>
 
   <properties>
-    <debezium.version>3.7.1.Final</debezium.version>
+    <debezium.version>3.8.0.Final</debezium.version>
   </properties>
 
   <dependencies>

@@ -76,11 +76,10 @@ record Launcher(Config config, Database database, Outlets outlets, FilePlans pla
   /** An index that is being served goes on as it is, even if the file no longer fits its tables. */
   private Planned prepare(boolean rebuild) {
     List<Generation> stored =
-        database.ask(
-            session -> {
-              Installation.require(session);
-              return Generations.all(session);
-            });
+        database.ask(session -> {
+          Installation.require(session);
+          return Generations.all(session);
+        });
     Set<String> known = stored.stream().map(Generation::index).collect(Collectors.toSet());
     List<Plan> usable = new ArrayList<>();
     Problems problems = new Problems();
@@ -116,12 +115,11 @@ record Launcher(Config config, Database database, Outlets outlets, FilePlans pla
     usable.forEach(plan -> new Roster(database, outlets).ensure(plan, rebuild));
     known.stream()
         .filter(index -> !config.indexNames().contains(index))
-        .forEach(
-            index ->
-                LOG.warn(
-                    "{} is not in the file, and is still kept current. `pgbell prune {} --forget` stops that.",
-                    index,
-                    index));
+        .forEach(index ->
+            LOG.warn(
+                "{} is not in the file, and is still kept current. `pgbell prune {} --forget` stops that.",
+                index,
+                index));
     return new Planned(
         usable, database.ask(Generations::all).stream().mapToInt(Generation::id).max().orElse(0));
   }
@@ -143,13 +141,12 @@ record Launcher(Config config, Database database, Outlets outlets, FilePlans pla
         new Presence(database),
         feeds,
         () ->
-            database.ask(
-                session ->
-                    StatusReader.read(
-                        session,
-                        outlets,
-                        config.indexNames(),
-                        planned.plans(),
-                        planned.newestGeneration())));
+            database.ask(session ->
+                StatusReader.read(
+                    session,
+                    outlets,
+                    config.indexNames(),
+                    planned.plans(),
+                    planned.newestGeneration())));
   }
 }

@@ -154,11 +154,10 @@ public final class Operations implements AutoCloseable {
 
   /** How each index stands, from the database alone. */
   public Status status() {
-    return database.transaction(
-        session -> {
-          Installation.require(session);
-          return StatusReader.read(session, outlets, config.indexes());
-        });
+    return database.transaction(session -> {
+      Installation.require(session);
+      return StatusReader.read(session, outlets, config.indexes());
+    });
   }
 
   /** Looks for all that would keep the indexes from being right or quick. Changes nothing. */
@@ -234,28 +233,24 @@ public final class Operations implements AutoCloseable {
   /** Up to {@code limit} from each generation of the index, or of every index. */
   public List<ParkedDocument> parked(@Nullable String index, int limit) {
     List<Generation> generations = generations(index);
-    return database.ask(
-        session ->
-            generations.stream()
-                .flatMap(
-                    generation ->
-                        Parked.list(session, generation, limit).stream()
-                            .map(
-                                parked ->
-                                    new ParkedDocument(
-                                        generation.index(),
-                                        outlets.open(session, generation).name(),
-                                        parked.id(),
-                                        parked.reason())))
-                .toList());
+    return database.ask(session ->
+        generations.stream()
+            .flatMap(generation ->
+                Parked.list(session, generation, limit).stream()
+                    .map(parked ->
+                        new ParkedDocument(
+                            generation.index(),
+                            outlets.open(session, generation).name(),
+                            parked.id(),
+                            parked.reason())))
+            .toList());
   }
 
   /** How many documents are parked in the generations of the index, or of every index. */
   public long countParked(@Nullable String index) {
     List<Generation> generations = generations(index);
-    return database.ask(
-        session ->
-            generations.stream().mapToLong(generation -> Parked.count(session, generation)).sum());
+    return database.ask(session ->
+        generations.stream().mapToLong(generation -> Parked.count(session, generation)).sum());
   }
 
   /** Tries parked documents again, and returns how many there were. */
@@ -279,11 +274,10 @@ public final class Operations implements AutoCloseable {
   }
 
   private List<Generation> generations(@Nullable String index) {
-    return database.ask(
-        session -> {
-          Installation.require(session);
-          return index == null ? Generations.all(session) : Generations.of(session, index);
-        });
+    return database.ask(session -> {
+      Installation.require(session);
+      return index == null ? Generations.all(session) : Generations.of(session, index);
+    });
   }
 
   /** Stops its gateways, and closes everything but what the application gave it. */

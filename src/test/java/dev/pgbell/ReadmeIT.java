@@ -48,13 +48,13 @@ class ReadmeIT {
     db.execute("UPDATE article SET title = 'Changed' WHERE id = 1");
     pgbell.ok("wait");
     assertThat(search.count("articles")).isEqualTo(db.number("SELECT count(*) FROM article"));
-    assertThat(search.source("articles", 1).get("title").asText()).isEqualTo("Changed");
+    assertThat(search.source("articles", 1).get("title").asString()).isEqualTo("Changed");
 
     sandbox.write("pgbell.yml", file + files.get(1).replace("indexes:\n", ""));
     pgbell.ok("rebuild", "tagged_articles");
     db.execute("UPDATE tag SET name = 'renamed ' || id");
     pgbell.ok("wait");
-    assertThat(search.source("tagged_articles", 1).at("/tags/0").asText()).startsWith("renamed");
+    assertThat(search.source("tagged_articles", 1).at("/tags/0").asString()).startsWith("renamed");
   }
 
   @Test
@@ -67,11 +67,8 @@ class ReadmeIT {
         Pattern.compile("]\\((?!https?:)([^)#]+)")
             .matcher(Files.readString(page))
             .results()
-            .forEach(
-                link ->
-                    assertThat(page.resolveSibling(link.group(1)))
-                        .as("a link in " + page)
-                        .exists());
+            .forEach(link ->
+                assertThat(page.resolveSibling(link.group(1))).as("a link in " + page).exists());
       }
     }
   }

@@ -28,7 +28,7 @@ public final class Articles {
 
   private static void countWords(List<Document> batch) {
     for (Document article : batch) {
-      String body = article.source().get("body").asText().strip();
+      String body = article.source().get("body").asString().strip();
       if (body.isEmpty()) {
         article.drop();
       } else {

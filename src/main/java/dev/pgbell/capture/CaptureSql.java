@@ -87,14 +87,14 @@ final class CaptureSql {
     StringBuilder sql =
         new StringBuilder(
             """
-        GRANT USAGE ON SCHEMA pgbell TO %1$s;
-        GRANT SELECT ON pgbell.installation, pgbell.definition, pgbell.generation_state, pgbell.lapse, pgbell.status TO %1$s;
-        GRANT UPDATE (wanted) ON pgbell.definition TO %1$s;
-        GRANT UPDATE (owner, server_started, addresses) ON pgbell.installation TO %1$s;
-        GRANT SELECT, INSERT, UPDATE, DELETE ON pgbell.generation, pgbell.gateway, pgbell.staging, pgbell.parked, pgbell.sender TO %1$s;
-        GRANT SELECT, INSERT, UPDATE, DELETE ON pgbell.poll_mark, pgbell.feed_problem TO %1$s;
-        GRANT EXECUTE ON FUNCTION pgbell.attach, pgbell.inspect, pgbell.resync(text, text[]) TO %1$s;
-        """
+            GRANT USAGE ON SCHEMA pgbell TO %1$s;
+            GRANT SELECT ON pgbell.installation, pgbell.definition, pgbell.generation_state, pgbell.lapse, pgbell.status TO %1$s;
+            GRANT UPDATE (wanted) ON pgbell.definition TO %1$s;
+            GRANT UPDATE (owner, server_started, addresses) ON pgbell.installation TO %1$s;
+            GRANT SELECT, INSERT, UPDATE, DELETE ON pgbell.generation, pgbell.gateway, pgbell.staging, pgbell.parked, pgbell.sender TO %1$s;
+            GRANT SELECT, INSERT, UPDATE, DELETE ON pgbell.poll_mark, pgbell.feed_problem TO %1$s;
+            GRANT EXECUTE ON FUNCTION pgbell.attach, pgbell.inspect, pgbell.resync(text, text[]) TO %1$s;
+            """
                 .formatted(Sql.identifier(role)));
     sql.append(grantOnDatabase("CONNECT", role));
     if (plans.stream().anyMatch(plan -> !plan.searchPath().isEmpty())) {
@@ -105,14 +105,13 @@ final class CaptureSql {
         .flatMap(plan -> plan.tables().stream())
         .map(Table::sql)
         .distinct()
-        .forEach(
-            table ->
-                sql.append(
-                    "CALL pgbell.grant_reading("
-                        + Sql.literal(table)
-                        + ", "
-                        + Sql.literal(role)
-                        + ");\n"));
+        .forEach(table ->
+            sql.append(
+                "CALL pgbell.grant_reading("
+                    + Sql.literal(table)
+                    + ", "
+                    + Sql.literal(role)
+                    + ");\n"));
     return sql.toString();
   }
 
@@ -120,12 +119,12 @@ final class CaptureSql {
   private static String grantOnDatabase(String right, String role) {
     String code =
         """
-    BEGIN
-      IF NOT has_database_privilege(%2$s, current_database(), '%1$s') THEN
-        EXECUTE format('GRANT %1$s ON DATABASE %%I TO %%I', current_database(), %2$s);
-      END IF;
-    END
-    """
+        BEGIN
+          IF NOT has_database_privilege(%2$s, current_database(), '%1$s') THEN
+            EXECUTE format('GRANT %1$s ON DATABASE %%I TO %%I', current_database(), %2$s);
+          END IF;
+        END
+        """
             .formatted(right, Sql.literal(role));
     return "DO " + Sql.body(code) + ";\n";
   }

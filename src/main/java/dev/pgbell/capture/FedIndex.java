@@ -32,11 +32,10 @@ record FedIndex(String name, Database database, Outlets outlets) {
   /** For when changes may have been missed. */
   void reconcile(Session session) {
     started(session)
-        .forEach(
-            outlet ->
-                Staging.add(
-                    session,
-                    outlet.generation().queue(Lane.RECONCILE),
-                    List.of(Reference.reconcile())));
+        .forEach(outlet ->
+            Staging.add(
+                session,
+                outlet.generation().queue(Lane.RECONCILE),
+                List.of(Reference.reconcile())));
   }
 }

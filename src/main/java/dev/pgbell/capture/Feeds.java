@@ -110,13 +110,12 @@ public final class Feeds implements AutoCloseable {
     String problem = PgbellException.describe(failure);
     troubles.report(subject(feed), problem);
     try {
-      database.change(
-          session ->
-              FeedProblems.set(
-                  session,
-                  feed.index(),
-                  feed.name(),
-                  "\"" + feed.name() + "\" is failing. " + problem));
+      database.change(session ->
+          FeedProblems.set(
+              session,
+              feed.index(),
+              feed.name(),
+              "\"" + feed.name() + "\" is failing. " + problem));
     } catch (DatabaseException away) {
       // It has been logged, and the next attempt records it.
     }

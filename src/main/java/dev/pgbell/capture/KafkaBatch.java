@@ -52,16 +52,15 @@ final class KafkaBatch {
     // What a message holds may be private, so only its place is logged.
     skipped.stream()
         .findFirst()
-        .ifPresent(
-            first ->
-                LOG.warn(
-                    "{}: skipped {} with no key of the form {}, such as offset {} in partition {} of {}",
-                    index.name(),
-                    Words.count(skipped.size(), "message"),
-                    describe(generations.get(0).plan()),
-                    first.offset(),
-                    first.partition(),
-                    first.topic()));
+        .ifPresent(first ->
+            LOG.warn(
+                "{}: skipped {} with no key of the form {}, such as offset {} in partition {} of {}",
+                index.name(),
+                Words.count(skipped.size(), "message"),
+                describe(generations.getFirst().plan()),
+                first.offset(),
+                first.partition(),
+                first.topic()));
   }
 
   private void read(Outlet outlet, Iterable<ConsumerRecord<byte[], byte[]>> messages) {
@@ -90,7 +89,7 @@ final class KafkaBatch {
         throw e;
       }
       if (named.size() == 1) {
-        skipped.add(named.get(0).message());
+        skipped.add(named.getFirst().message());
       } else {
         Lists.halves(named).forEach(half -> spell(outlet, half));
       }

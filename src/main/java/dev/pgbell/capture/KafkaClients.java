@@ -52,13 +52,14 @@ record KafkaClients(KafkaConfig config) {
             ? "no answer"
             : withoutSecrets(String.valueOf(cause.getMessage()));
     String fix =
-        failure instanceof AuthenticationException
-            ? "Check the credentials and certificates under \"properties\"."
-            : failure instanceof AuthorizationException
-                ? "Allow this user to read the topic and the group."
-                : failure instanceof RetriableException
-                    ? "Check \"brokers\" and security.protocol, and that Kafka is up."
-                    : "Check \"brokers\" and \"properties\".";
+        switch (failure) {
+          case AuthenticationException _ ->
+              "Check the credentials and certificates under \"properties\".";
+          case AuthorizationException _ -> "Allow this user to read the topic and the group.";
+          case RetriableException _ ->
+              "Check \"brokers\" and security.protocol, and that Kafka is up.";
+          default -> "Check \"brokers\" and \"properties\".";
+        };
     return new PgbellException(
         "Cannot read " + config + ": " + reason.replaceFirst("\\.$", "") + ". " + fix);
   }

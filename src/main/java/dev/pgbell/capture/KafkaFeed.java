@@ -73,7 +73,7 @@ final class KafkaFeed implements Feed {
           try {
             while (true) {
               if (nextProbe.hasPassed()) {
-                var unused = endOffsets(consumer);
+                var _ = endOffsets(consumer);
                 nextProbe = Deadline.after(PROBE_EVERY);
               }
               consume(consumer);
@@ -109,7 +109,7 @@ final class KafkaFeed implements Feed {
   @Override
   public void check() {
     try (KafkaConsumer<byte[], byte[]> consumer = clients.open(null)) {
-      var unused = endOffsets(consumer);
+      var _ = endOffsets(consumer);
     } catch (KafkaException e) {
       throw clients.explain(e);
     }
@@ -165,14 +165,13 @@ final class KafkaFeed implements Feed {
       KafkaConsumer<byte[], byte[]> consumer, Map<TopicPartition, Long> ends) {
     Map<TopicPartition, OffsetAndMetadata> committed = consumer.committed(ends.keySet());
     return ends.entrySet().stream()
-        .mapToLong(
-            end ->
-                Math.max(
-                    0,
-                    end.getValue()
-                        - Optional.ofNullable(committed.get(end.getKey()))
-                            .map(OffsetAndMetadata::offset)
-                            .orElse(0L)))
+        .mapToLong(end ->
+            Math.max(
+                0,
+                end.getValue()
+                    - Optional.ofNullable(committed.get(end.getKey()))
+                        .map(OffsetAndMetadata::offset)
+                        .orElse(0L)))
         .sum();
   }
 

@@ -2,15 +2,9 @@ package dev.pgbell.capture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pgbell.plan.Column;
 import dev.pgbell.plan.IdFormat;
 import dev.pgbell.support.Json;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.LocalDate;
@@ -20,6 +14,12 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.StringNode;
 
 /**
  * What a message says has changed. With neither keys nor {@code everything}, it could not be read.
@@ -56,17 +56,16 @@ record Message(List<List<String>> keys, boolean everything) {
               .flatMap(side -> keyOf(content.path(side), columns).stream())
               .distinct()
               .toList(),
-          content.path("op").asText().equals("t"));
+          content.path("op").asString("").equals("t"));
     }
     Optional<List<String>> key =
         content.isObject()
             ? keyOf(content, columns)
             : text(content)
-                .flatMap(
-                    id ->
-                        ids.parse(id)
-                            .or(() -> Optional.of(List.of(id)).filter(one -> columns.size() == 1)))
-                .filter(values -> fits(values.get(0), columns.get(0)));
+                .flatMap(id ->
+                    ids.parse(id)
+                        .or(() -> Optional.of(List.of(id)).filter(one -> columns.size() == 1)))
+                .filter(values -> fits(values.getFirst(), columns.getFirst()));
     return new Message(key.stream().toList(), false);
   }
 
@@ -95,7 +94,7 @@ record Message(List<List<String>> keys, boolean everything) {
   private static Optional<String> text(JsonNode value) {
     return Optional.of(value)
         .filter(node -> node.isValueNode() && !node.isNull())
-        .map(JsonNode::asText)
+        .map(JsonNode::asString)
         .filter(text -> !text.isEmpty() && text.indexOf('\0') < 0);
   }
 
@@ -113,9 +112,9 @@ record Message(List<List<String>> keys, boolean everything) {
     try {
       return text.stripLeading().startsWith("{") || text.startsWith("\"")
           ? JSON.readTree(text)
-          : TextNode.valueOf(text);
-    } catch (IOException | NumberFormatException notJson) {
-      return TextNode.valueOf(text);
+          : StringNode.valueOf(text);
+    } catch (JacksonException | NumberFormatException notJson) {
+      return StringNode.valueOf(text);
     }
   }
 }

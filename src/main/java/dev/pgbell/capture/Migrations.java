@@ -36,21 +36,19 @@ public final class Migrations {
   public static int apply(Database database, List<Plan> plans, List<String> grantees)
       throws InterruptedException {
     List<Plan> live =
-        database.transaction(
-            session -> {
-              session.execute(CaptureSql.PUBLICATION_GUARD);
-              grantees.forEach(role -> requireRole(session, role));
-              return livePlans(session);
-            });
-    Declarations declarations = new Declarations(CaptureSql.declare(plans, live));
-    database.change(
-        session -> {
-          runFlyway(session, declarations);
-          // Flyway skips what it has applied before, though somebody may have dropped part of it
-          // since.
-          session.execute(declarations.sql());
-          grantees.forEach(role -> session.execute(CaptureSql.grant(role, plans)));
+        database.transaction(session -> {
+          session.execute(CaptureSql.PUBLICATION_GUARD);
+          grantees.forEach(role -> requireRole(session, role));
+          return livePlans(session);
         });
+    Declarations declarations = new Declarations(CaptureSql.declare(plans, live));
+    database.change(session -> {
+      runFlyway(session, declarations);
+      // Flyway skips what it has applied before, though somebody may have dropped part of it
+      // since.
+      session.execute(declarations.sql());
+      grantees.forEach(role -> session.execute(CaptureSql.grant(role, plans)));
+    });
     return Triggers.attach(database);
   }
 

@@ -79,14 +79,14 @@ record Poll(FedIndex fed, PollConfig config) implements Feed {
                 "SELECT pg_typeof(max(%s)) = 'timestamptz'::regtype AS zoned FROM (SELECT * FROM %s WHERE false) AS nothing"
                     .formatted(column(), table.sql()),
                 row -> row.flag("zoned"))
-            .get(0);
+            .getFirst();
     Instant ceiling = now.plus(config.overlap()).plus(Duration.ofHours(zoned ? 0 : 14));
     return session
         .generated(
             "SELECT greatest(max(%1$s)::timestamptz, 'epoch') AS highest, clock_timestamp() AS ended FROM %2$s WHERE %1$s <= '%3$s'"
                 .formatted(column(), table.sql(), ceiling),
             row -> new PollMark.Reading(row.instant("highest"), now, row.instant("ended")))
-        .get(0);
+        .getFirst();
   }
 
   private void stage(Session session, Table table, PollMark.Stretch stretch) {

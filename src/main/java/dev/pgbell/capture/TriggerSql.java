@@ -21,6 +21,7 @@ import java.util.stream.Stream;
  * The trigger functions of a plan. They read no table, and name columns only inside blocks that
  * catch every error, so that no schema change can make them fail a write.
  */
+@SuppressWarnings("InlineFormatString") // Each function reads better whole.
 final class TriggerSql {
   /** Each transaction sets up anew every expression that it reaches, so rare ones are nested. */
   private static final String CAPTURE =
@@ -128,7 +129,7 @@ final class TriggerSql {
               "stamp_" + id,
               "",
               STAMP.formatted(
-                  plainlyChanged(plan), unchanged(plan.sources().get(0)), column, next)));
+                  plainlyChanged(plan), unchanged(plan.sources().getFirst()), column, next)));
     }
     return sql.toString();
   }
@@ -182,7 +183,8 @@ final class TriggerSql {
    * be the table owner's, so this is only for a function that runs with the writer's rights.
    */
   private static String plainlyChanged(Plan plan) {
-    List<String> watched = Objects.requireNonNullElse(plan.sources().get(0).watched(), List.of());
+    List<String> watched =
+        Objects.requireNonNullElse(plan.sources().getFirst().watched(), List.of());
     List<String> tests =
         plan.root().fields().stream()
             .filter(field -> QUICK_TO_COMPARE.contains(field.type().kind()))
@@ -215,10 +217,9 @@ final class TriggerSql {
 
   private static List<String> keys(String record, Source source) {
     return source.staged().stream()
-        .map(
-            column ->
-                printed(record, column.name())
-                    + (CASTS_DIFFER.contains(column.type()) ? "::" + column.type() + "::text" : ""))
+        .map(column ->
+            printed(record, column.name())
+                + (CASTS_DIFFER.contains(column.type()) ? "::" + column.type() + "::text" : ""))
         .toList();
   }
 

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.encoder.EncoderBase;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.support.Json;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A log event as one line of JSON. */
 final class JsonLine extends EncoderBase<ILoggingEvent> {

@@ -99,12 +99,11 @@ public final class Main {
     // A signal interrupts the command, which finishes the batch in hand and chooses the status.
     Runtime.getRuntime()
         .addShutdownHook(
-            new Thread(
-                () -> {
-                  main.interrupt();
-                  Runtime.getRuntime()
-                      .halt(status.completeOnTimeout(FAILED, 1, TimeUnit.MINUTES).join());
-                }));
+            new Thread(() -> {
+              main.interrupt();
+              Runtime.getRuntime()
+                  .halt(status.completeOnTimeout(FAILED, 1, TimeUnit.MINUTES).join());
+            }));
     try {
       status.complete(execute(System.getenv(), out, err, args));
     } finally {
@@ -125,10 +124,9 @@ public final class Main {
               Duration.class,
               text ->
                   Durations.parse(text)
-                      .orElseThrow(
-                          () ->
-                              new CommandLine.TypeConversionException(
-                                  "\"" + text + "\" is not " + Durations.FORM)))
+                      .orElseThrow(() ->
+                          new CommandLine.TypeConversionException(
+                              "\"" + text + "\" is not " + Durations.FORM)))
           .setParameterExceptionHandler((e, arguments) -> refuse(e, err))
           .setExecutionExceptionHandler((e, command, parsed) -> fail(e, err))
           .execute(args);

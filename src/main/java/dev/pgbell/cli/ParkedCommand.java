@@ -44,16 +44,15 @@ final class ParkedCommand {
           printJson(parked);
           return Main.DONE;
         }
-        parked.forEach(
-            document ->
-                out()
-                    .println(
-                        Words.oneLine(
-                            document.generation()
-                                + " "
-                                + Words.shorten(document.id(), 100)
-                                + ": "
-                                + document.reason())));
+        parked.forEach(document ->
+            out()
+                .println(
+                    Words.oneLine(
+                        document.generation()
+                            + " "
+                            + Words.shorten(document.id(), 100)
+                            + ": "
+                            + document.reason())));
         long all = pgbell.countParked(index);
         out()
             .println(

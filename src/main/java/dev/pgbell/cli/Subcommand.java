@@ -37,7 +37,7 @@ abstract class Subcommand implements Callable<Integer> {
   }
 
   final void printJson(Object value) {
-    out().println(Json.MAPPER.valueToTree(value).toPrettyString());
+    out().println(Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(value));
   }
 
   /** A parked document is a change that is not searchable. */

@@ -33,10 +33,9 @@ final class UninstallCommand extends Subcommand {
   private static boolean confirmed() {
     Console console =
         Terminal.find()
-            .orElseThrow(
-                () ->
-                    new InvalidInputException(
-                        "There is no terminal to ask on. Add --yes to remove pgbell's triggers, columns and schema."));
+            .orElseThrow(() ->
+                new InvalidInputException(
+                    "There is no terminal to ask on. Add --yes to remove pgbell's triggers, columns and schema."));
     String answer =
         console.readLine(
             "Remove pgbell's triggers, columns and schema, with any undelivered changes? [y/N] ");

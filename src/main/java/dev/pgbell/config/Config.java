@@ -45,13 +45,11 @@ public record Config(
         top.get("http")
             .flatMap(value -> problems.attempt(() -> HttpConfig.read(value)))
             .flatMap(read -> read);
-    problems.check(
-        () ->
-            top.require("indexes")
-                .entries()
-                .forEach(
-                    (name, index) ->
-                        problems.check(() -> indexes.add(IndexConfig.read(name, index)))));
+    problems.check(() ->
+        top.require("indexes")
+            .entries()
+            .forEach(
+                (name, index) -> problems.check(() -> indexes.add(IndexConfig.read(name, index)))));
     if (!code.hasSearchClient() && indexes.stream().anyMatch(index -> index.sink() == null)) {
       problems.check(() -> top.require("elasticsearch"));
     }
@@ -90,12 +88,8 @@ public record Config(
     return indexes.stream()
         .filter(index -> index.name().equals(name))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new InvalidInputException(
-                    "The file has no index \""
-                        + name
-                        + "\". "
-                        + Words.suggest(name, indexNames())));
+        .orElseThrow(() ->
+            new InvalidInputException(
+                "The file has no index \"" + name + "\". " + Words.suggest(name, indexNames())));
   }
 }

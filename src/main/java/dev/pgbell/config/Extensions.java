@@ -12,9 +12,8 @@ public record Extensions(Map<String, PluginConfig> plugins, Map<String, Postgres
     Map<String, PostgresConfig> databases = new HashMap<>();
     // PGPASSWORD and its like are meant for the main database, and must not go to another.
     top.entries("databases")
-        .forEach(
-            (name, database) ->
-                databases.put(name.value(), PostgresConfig.read(database, Map.of())));
+        .forEach((name, database) ->
+            databases.put(name.value(), PostgresConfig.read(database, Map.of())));
     return new Extensions(plugins, databases);
   }
 }

@@ -30,18 +30,17 @@ public record HttpConfig(String host, int port, Duration maxLag) {
   private static Optional<HttpConfig> at(Value address, Duration maxLag) {
     return address
         .unlessBlank()
-        .map(
-            text -> {
-              Matcher parts = ADDRESS.matcher(text.strip());
-              if (!parts.matches() || Integer.parseInt(parts.group(2)) > 65_535) {
-                throw address.problem(
-                    "Under \"http\", pgbell expects a host and a port: 127.0.0.1:8479 for this machine, or 0.0.0.0:8479 for any.");
-              }
-              return new HttpConfig(
-                  Objects.requireNonNullElse(parts.group(1), "127.0.0.1"),
-                  Integer.parseInt(parts.group(2)),
-                  maxLag);
-            });
+        .map(text -> {
+          Matcher parts = ADDRESS.matcher(text.strip());
+          if (!parts.matches() || Integer.parseInt(parts.group(2)) > 65_535) {
+            throw address.problem(
+                "Under \"http\", pgbell expects a host and a port: 127.0.0.1:8479 for this machine, or 0.0.0.0:8479 for any.");
+          }
+          return new HttpConfig(
+              Objects.requireNonNullElse(parts.group(1), "127.0.0.1"),
+              Integer.parseInt(parts.group(2)),
+              maxLag);
+        });
   }
 
   @Override

@@ -62,24 +62,24 @@ public record InCode(
 
   /** Text is quoted, so that it stays text. No node has a mark, which tells it from the file's. */
   private static Node node(@Nullable Object value) {
-    if (value instanceof Map<?, ?> entries) {
-      return mapping(entries);
-    }
-    if (value instanceof List<?> items) {
-      return new SequenceNode(
-          Tag.SEQ, Lists.map(items, InCode::node), DumperOptions.FlowStyle.AUTO);
-    }
-    if (value instanceof String text) {
-      return new ScalarNode(Tag.STR, text, null, null, DumperOptions.ScalarStyle.DOUBLE_QUOTED);
-    }
-    if (value == null || value instanceof Number || value instanceof Boolean) {
-      Tag tag = value == null ? Tag.NULL : value instanceof Boolean ? Tag.BOOL : Tag.FLOAT;
-      return new ScalarNode(
-          tag, String.valueOf(value), null, null, DumperOptions.ScalarStyle.PLAIN);
-    }
-    throw new InvalidInputException(
-        "A definition cannot hold a "
-            + value.getClass().getName()
-            + ". Use text, numbers, booleans, lists and maps.");
+    return switch (value) {
+      case null -> plain(Tag.NULL, "null");
+      case Boolean flag -> plain(Tag.BOOL, flag);
+      case Number number -> plain(Tag.FLOAT, number);
+      case String text ->
+          new ScalarNode(Tag.STR, text, null, null, DumperOptions.ScalarStyle.DOUBLE_QUOTED);
+      case List<?> items ->
+          new SequenceNode(Tag.SEQ, Lists.map(items, InCode::node), DumperOptions.FlowStyle.AUTO);
+      case Map<?, ?> entries -> mapping(entries);
+      default ->
+          throw new InvalidInputException(
+              "A definition cannot hold a "
+                  + value.getClass().getName()
+                  + ". Use text, numbers, booleans, lists and maps.");
+    };
+  }
+
+  private static Node plain(Tag tag, Object value) {
+    return new ScalarNode(tag, value.toString(), null, null, DumperOptions.ScalarStyle.PLAIN);
   }
 }

@@ -1,11 +1,11 @@
 package dev.pgbell.config;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.support.Json;
 import dev.pgbell.support.Lists;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One entry under {@code indexes}, as it was written. */
 public record IndexConfig(

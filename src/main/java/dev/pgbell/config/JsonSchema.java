@@ -1,14 +1,12 @@
 package dev.pgbell.config;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.SerializationFeature;
 import dev.pgbell.support.Json;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.SerializationFeature;
 
 /** The JSON Schema of the configuration file, for editors. */
 public final class JsonSchema {
@@ -25,14 +23,10 @@ public final class JsonSchema {
             .collect(
                 Collectors.toMap(
                     section -> section.name().toLowerCase(Locale.ROOT), JsonSchema::of)));
-    try {
-      return Json.MAPPER
-          .writerWithDefaultPrettyPrinter()
-          .with(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
-          .writeValueAsString(schema);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Json.MAPPER
+        .writerWithDefaultPrettyPrinter()
+        .with(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+        .writeValueAsString(schema);
   }
 
   private static Map<String, Object> of(Keys section) {

@@ -103,10 +103,9 @@ public record PostgresConfig(List<String> hosts, String database, Map<String, St
           "The PostgreSQL URL is not of the form postgres://user:password@host:5432/database or jdbc:postgresql://host:5432/database. In a password, write / as %2F.");
     }
     Map<String, String> properties = new HashMap<>();
-    VARIABLES.forEach(
-        (variable, property) ->
-            Optional.ofNullable(environment.get(variable))
-                .ifPresent(set -> properties.put(property, set)));
+    VARIABLES.forEach((variable, property) ->
+        Optional.ofNullable(environment.get(variable))
+            .ifPresent(set -> properties.put(property, set)));
     properties.putAll(Urls.credentials(parts.group(2), url));
     for (String parameter : requireNonNullElse(parts.group(5), "").split("&", -1)) {
       // JDBC URLs are form-encoded, so there a plus sign is a space.

@@ -43,12 +43,11 @@ public record RowsConfig(
     Map<Text, Text> columns = new LinkedHashMap<>();
     for (Value item : list.items()) {
       Map<Text, Value> named = item.isMap() ? item.entries() : Map.of(item.text(), item);
-      named.forEach(
-          (name, column) -> {
-            if (columns.put(name, column.text()) != null) {
-              throw name.problem("\"" + name.value() + "\" is listed twice. Keep one.");
-            }
-          });
+      named.forEach((name, column) -> {
+        if (columns.put(name, column.text()) != null) {
+          throw name.problem("\"" + name.value() + "\" is listed twice. Keep one.");
+        }
+      });
     }
     return columns;
   }

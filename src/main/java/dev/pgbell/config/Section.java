@@ -70,7 +70,7 @@ record Section(String name, Place place, Map<String, Value> values) {
     try {
       return TextFiles.read(file.path()).replaceFirst("\\R+\\z", "");
     } catch (InvalidInputException e) {
-      throw file.problem(e.problems().get(0));
+      throw file.problem(e.problems().getFirst());
     }
   }
 }

@@ -1,9 +1,9 @@
 package dev.pgbell.config;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.support.Json;
 import java.util.Map;
 import java.util.regex.Pattern;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One entry under "plugins" in an index. It is stored, and so holds no secret. */
 public record Step(String plugin, ObjectNode options) {

@@ -30,14 +30,13 @@ public final class TextFiles {
   }
 
   public static InvalidInputException unreadable(Path file, IOException cause) {
-    if (cause instanceof NoSuchFileException) {
-      return new InvalidInputException(file + " does not exist. Check the name.");
-    }
-    if (cause instanceof CharacterCodingException) {
-      return new InvalidInputException(file + " is not UTF-8 text. Save it as UTF-8.");
-    }
-    String reason =
-        cause instanceof AccessDeniedException ? "permission denied" : cause.getMessage();
-    return new InvalidInputException(file + " cannot be read: " + reason + ".");
+    return new InvalidInputException(
+        file
+            + switch (cause) {
+              case NoSuchFileException _ -> " does not exist. Check the name.";
+              case CharacterCodingException _ -> " is not UTF-8 text. Save it as UTF-8.";
+              case AccessDeniedException _ -> " cannot be read: permission denied.";
+              default -> " cannot be read: " + cause.getMessage() + ".";
+            });
   }
 }

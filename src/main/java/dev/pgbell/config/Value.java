@@ -1,13 +1,11 @@
 package dev.pgbell.config;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.support.Json;
 import dev.pgbell.support.Lists;
 import dev.pgbell.support.Words;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -26,6 +24,9 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One YAML node, read as whatever its key calls for. */
 final class Value {
@@ -161,7 +162,7 @@ final class Value {
     }
     Map<Text, Value> byName = new LinkedHashMap<>();
     entries.values().forEach(entry -> byName.put(entry.getKey(), entry.getValue()));
-    return byName;
+    return Collections.unmodifiableMap(byName);
   }
 
   /** A map that may hold only the given keys. */
@@ -169,21 +170,20 @@ final class Value {
     Map<String, Value> values = new HashMap<>();
     Problems problems = new Problems();
     entries()
-        .forEach(
-            (name, value) -> {
-              if (!List.of(known).contains(name.value())) {
-                String shown = Words.withoutValue(name.value());
-                problems.add(
-                    name.problem(
-                        "Unknown key \""
-                            + shown
-                            + "\" under "
-                            + key
-                            + ". "
-                            + Words.suggest(shown, List.of(known))));
-              }
-              values.put(name.value(), value);
-            });
+        .forEach((name, value) -> {
+          if (!List.of(known).contains(name.value())) {
+            String shown = Words.withoutValue(name.value());
+            problems.add(
+                name.problem(
+                    "Unknown key \""
+                        + shown
+                        + "\" under "
+                        + key
+                        + ". "
+                        + Words.suggest(shown, List.of(known))));
+          }
+          values.put(name.value(), value);
+        });
     problems.throwIfAny();
     return new Section(key, place(), values);
   }
@@ -208,7 +208,7 @@ final class Value {
     String lower = text.toLowerCase(Locale.ROOT);
     return scalar.isPlain() && JSON_LITERAL.matcher(lower).matches()
         ? Json.parse(lower, JsonNode.class)
-        : JsonNodeFactory.instance.textNode(text);
+        : JsonNodeFactory.instance.stringNode(text);
   }
 
   private String expanded() {
@@ -223,12 +223,11 @@ final class Value {
     }
     return VARIABLE
         .matcher(scalar.getValue())
-        .replaceAll(
-            match ->
-                Matcher.quoteReplacement(
-                    match.group(1) != null
-                        ? match.group().substring(1)
-                        : variable(match.group(2), match.group(3))));
+        .replaceAll(match ->
+            Matcher.quoteReplacement(
+                match.group(1) != null
+                    ? match.group().substring(1)
+                    : variable(match.group(2), match.group(3))));
   }
 
   private String variable(String name, @Nullable String fallback) {

@@ -83,10 +83,8 @@ final class Courier {
       }
       receipts.forEach((outlet, receipt) -> record(session, outlet, references, receipt));
       session.commit();
-      receipts.forEach(
-          (outlet, receipt) ->
-              onDelivery.accept(
-                  Delivery.of(outlet.generation(), queue, references, receipt, start)));
+      receipts.forEach((outlet, receipt) ->
+          onDelivery.accept(Delivery.of(outlet.generation(), queue, references, receipt, start)));
       troubles.clear("Delivery");
       return OptionalInt.of(references.size());
     } catch (RuntimeException e) {
@@ -130,13 +128,9 @@ final class Courier {
       }
       String problem = outlet.explain(e);
       onDelivery.accept(Delivery.failed(generation));
-      database.change(
-          other ->
-              Generations.setProblem(
-                  other,
-                  generation,
-                  problem,
-                  e instanceof PgbellException known && known.mayPass()));
+      database.change(other ->
+          Generations.setProblem(
+              other, generation, problem, e instanceof PgbellException known && known.mayPass()));
       troubles.report(generation.toString(), problem);
       troubled.put(generation.id(), generation);
       return false;

@@ -93,12 +93,10 @@ final class Crew implements AutoCloseable {
       work.freshRunning = true;
       // Below the floor, it would only walk over what the other threads hold.
       long since = work.bulkRunning > 0 ? work.floor.reached() : 0;
-      fresh.execute(
-          () ->
-              finishNewest(
-                  queue,
-                  deliver(
-                      queue, session -> Staging.claimNewest(session, queue, since, FRESH_BATCH))));
+      fresh.execute(() ->
+          finishNewest(
+              queue,
+              deliver(queue, session -> Staging.claimNewest(session, queue, since, FRESH_BATCH))));
     }
   }
 
@@ -119,16 +117,15 @@ final class Crew implements AutoCloseable {
 
     while (work.bulkRunning < work.pace.threads() && mayStart(work)) {
       work.bulkRunning++;
-      bulk.execute(
-          () ->
-              finishOldest(
+      bulk.execute(() ->
+          finishOldest(
+              queue,
+              most,
+              deliver(
                   queue,
-                  most,
-                  deliver(
-                      queue,
-                      session ->
-                          Staging.claimOldest(
-                              session, queue, work.floor.next(), most, work.floor::reach))));
+                  session ->
+                      Staging.claimOldest(
+                          session, queue, work.floor.next(), most, work.floor::reach))));
     }
   }
 

@@ -53,15 +53,10 @@ final class Doubts {
     }
     while (!unstaged.isEmpty()) {
       Doubt doubt = unstaged.getFirst();
-      database.change(
-          session ->
-              LOOKS.forEach(
-                  delay ->
-                      Staging.add(
-                          session,
-                          doubt.queue(),
-                          Reference.toAddresses(doubt.addresses()),
-                          delay)));
+      database.change(session ->
+          LOOKS.forEach(delay ->
+              Staging.add(
+                  session, doubt.queue(), Reference.toAddresses(doubt.addresses()), delay)));
       unstaged.removeFirst();
     }
   }

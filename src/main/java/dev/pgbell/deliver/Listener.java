@@ -104,13 +104,12 @@ abstract class Listener implements AutoCloseable {
 
   /** Closing while interrupted would leave the socket, and with it the bell, behind. */
   static void close(Connection connection) {
-    Threads.despiteInterrupt(
-        () -> {
-          try {
-            connection.close();
-          } catch (SQLException | RuntimeException alreadyBroken) {
-            // The server releases the locks when it notices.
-          }
-        });
+    Threads.despiteInterrupt(() -> {
+      try {
+        connection.close();
+      } catch (SQLException | RuntimeException alreadyBroken) {
+        // The server releases the locks when it notices.
+      }
+    });
   }
 }

@@ -89,7 +89,7 @@ final class Receipt {
     List<String> fresh = Parked.add(session, generation, parked.values());
     followUps.add(Lane.LATER, Reference.toIds(fresh), LOOK_AT_PARKED_AFTER);
     if (!fresh.isEmpty()) {
-      Parked first = requireNonNull(parked.get(fresh.get(0)));
+      Parked first = requireNonNull(parked.get(fresh.getFirst()));
       LOG.warn(
           "{}: parked {}, such as {}: {}",
           generation,

@@ -182,20 +182,23 @@ final class Shipment {
   private void settle(Parcel parcel, Outcome outcome) {
     Wanted document = parcel.wanted();
     long version = parcel.write().version();
-    if (outcome instanceof Outcome.Conflict conflict) {
-      boolean mustExceed =
-          parcel.purpose() == Purpose.OLD_ADDRESS && conflict.storedVersion() <= HIGHEST_FLOOR;
-      document.raiseFloor(conflict.storedVersion() + (mustExceed ? 1 : 0));
-      document.deleted = false;
-      open.add(document.id);
-      receipt.conflicts++;
-    } else if (outcome instanceof Outcome.Rejected rejected) {
-      receipt.park(document.id, version, rejected.reason());
-    } else if (parcel.purpose() != Purpose.OLD_ADDRESS) {
-      receipt.settle(document.id, version);
-      if (parcel.purpose() == Purpose.DELETE_TO_CONFIRM) {
-        document.raiseFloor(version);
+    switch (outcome) {
+      case Outcome.Conflict(long stored) -> {
+        boolean mustExceed = parcel.purpose() == Purpose.OLD_ADDRESS && stored <= HIGHEST_FLOOR;
+        document.raiseFloor(stored + (mustExceed ? 1 : 0));
+        document.deleted = false;
         open.add(document.id);
+        receipt.conflicts++;
+      }
+      case Outcome.Rejected(String reason) -> receipt.park(document.id, version, reason);
+      case Outcome.Applied() -> {
+        if (parcel.purpose() != Purpose.OLD_ADDRESS) {
+          receipt.settle(document.id, version);
+        }
+        if (parcel.purpose() == Purpose.DELETE_TO_CONFIRM) {
+          document.raiseFloor(version);
+          open.add(document.id);
+        }
       }
     }
   }

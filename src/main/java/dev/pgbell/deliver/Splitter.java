@@ -24,7 +24,7 @@ final class Splitter {
       rows = Math.min(rows, Pace.LARGEST_BATCH);
     }
     if (rate != null) {
-      rows = Math.max(1, Math.min(rows, rate / RANGES_PER_SECOND));
+      rows = Math.clamp(rate / RANGES_PER_SECOND, 1, rows);
     }
     Duration step = rate == null ? Duration.ZERO : Duration.ofSeconds(rows).dividedBy(rate);
     Duration delay = Duration.ZERO;

@@ -79,7 +79,7 @@ public final class DocumentReader {
     boolean listed =
         ids.size() < limit
             || (!range.upTo().isEmpty()
-                && Lists.last(ids).equals(plan.idFormat().format(range.upTo())));
+                && ids.getLast().equals(plan.idFormat().format(range.upTo())));
     if (listed) {
       read(session, ids.stream().distinct().toList(), pages);
     }
@@ -101,7 +101,7 @@ public final class DocumentReader {
   public KeyRange firstRows(Session session, KeyRange range, int rows) {
     List<List<String>> last =
         session.peek(keys.preamble() + keys.list(range, rows - 1, 1), row -> row.texts("key"));
-    return last.isEmpty() ? range : range.endingAt(last.get(0));
+    return last.isEmpty() ? range : range.endingAt(last.getFirst());
   }
 
   private List<String> ids(Session session, KeyRange range, int limit) {
@@ -126,7 +126,7 @@ public final class DocumentReader {
         throw e;
       }
       if (ids.size() == 1) {
-        pages.accept(unreadable(session, ids.get(0), e));
+        pages.accept(unreadable(session, ids.getFirst(), e));
         return Map.of();
       }
     }
@@ -203,9 +203,8 @@ public final class DocumentReader {
             null,
             null);
     Found found =
-        attempt(
-                () ->
-                    query.run(session, keys.among(keysOf(List.of(id))), 1, 0, false).page().rows())
+        attempt(() ->
+                query.run(session, keys.among(keysOf(List.of(id))), 1, 0, false).page().rows())
             .flatMap(rows -> rows.stream().filter(row -> row.id().equals(id)).findFirst())
             .orElse(unknown);
     return empty.with(

@@ -2,13 +2,12 @@ package dev.pgbell.document;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.spi.Document;
 import dev.pgbell.support.Json;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A row's document while it is parsed for transforms. */
 final class Draft {
@@ -22,7 +21,7 @@ final class Draft {
     ObjectNode source = Json.object();
     try {
       source = (ObjectNode) Json.parse(requireNonNull(row.json()));
-    } catch (UncheckedIOException e) {
+    } catch (JacksonException e) {
       fault = "It is nested too deeply for transforms. Leave out its deepest field.";
     }
     this.row = row;
@@ -64,8 +63,8 @@ final class Draft {
       return json.length <= DocumentReader.MAX_DOCUMENT_BYTES
           ? row.with(json)
           : row.tooLarge(json.length);
-    } catch (IOException e) {
-      return row.faulty("What the transforms made of it is not JSON: " + e.getMessage());
+    } catch (JacksonException e) {
+      return row.faulty("What the transforms made of it is not JSON: " + e.getOriginalMessage());
     }
   }
 }

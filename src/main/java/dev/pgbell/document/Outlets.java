@@ -79,17 +79,15 @@ public final class Outlets {
     Optional<String> problem =
         equipment
             .lack()
-            .or(
-                () ->
-                    equipment
-                        .transforms()
-                        .drifting()
-                        .filter(plugin -> config.verifyEvery() == null)
-                        .map(
-                            plugin ->
-                                "What \""
-                                    + plugin
-                                    + "\" adds changes with no write to notice, so documents would go stale. Add \"verify: {every: 1h}\" to the index."));
+            .or(() ->
+                equipment
+                    .transforms()
+                    .drifting()
+                    .filter(plugin -> config.verifyEvery() == null)
+                    .map(plugin ->
+                        "What \""
+                            + plugin
+                            + "\" adds changes with no write to notice, so documents would go stale. Add \"verify: {every: 1h}\" to the index."));
     if (problem.isPresent()) {
       throw config.rows().table().problem(plan.index() + ": " + problem.get());
     }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import tools.jackson.databind.exc.JsonNodeException;
 
 /** A plan's transforms, applied to each page after it is read. With none, nothing is parsed. */
 public final class Transforms {
@@ -28,7 +29,8 @@ public final class Transforms {
           ClassCastException.class,
           IndexOutOfBoundsException.class,
           ArithmeticException.class,
-          DateTimeException.class);
+          DateTimeException.class,
+          JsonNodeException.class);
 
   private final Plan plan;
   private final Function<Step, Transform> plugins;
@@ -84,7 +86,7 @@ public final class Transforms {
         // From the bytes again, since the transform may have changed some before it threw.
         return Lists.halves(rows).stream().flatMap(half -> apply(half).stream()).toList();
       }
-      blame.ifPresent(failure -> open.get(0).threw(step.plugin(), failure));
+      blame.ifPresent(failure -> open.getFirst().threw(step.plugin(), failure));
       open.forEach(draft -> draft.passed(step.plugin()));
     }
     return Lists.map(drafts, Draft::finish);
@@ -111,8 +113,7 @@ public final class Transforms {
 
   /** A small batch says little, since a call may have a fixed cost, so only a slow one shrinks. */
   private void pace(int documents, Duration took) {
-    int fitting =
-        (int) Math.max(1, Math.min(Integer.MAX_VALUE, documents * AIM.toNanos() / took.toNanos()));
+    int fitting = Math.clamp(documents * AIM.toNanos() / took.toNanos(), 1, Integer.MAX_VALUE);
     if (took.compareTo(TOO_SLOW) > 0) {
       affordable.set(fitting);
     } else {

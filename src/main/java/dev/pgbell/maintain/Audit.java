@@ -32,11 +32,10 @@ record Audit(Database database, Outlet outlet) {
   void catchUp() throws InterruptedException {
     Generation generation = outlet.generation();
     List<String> requests =
-        database.transaction(
-            session -> {
-              ReconcileRequests.share(session, generation.definition());
-              return ReconcileRequests.of(session, generation);
-            });
+        database.transaction(session -> {
+          ReconcileRequests.share(session, generation.definition());
+          return ReconcileRequests.of(session, generation);
+        });
     if (!requests.isEmpty()) {
       Reconciler.run(database, outlet, Reconciler.Mode.CATCH_UP);
       database.change(session -> ReconcileRequests.remove(session, generation, requests));
@@ -46,12 +45,11 @@ record Audit(Database database, Outlet outlet) {
 
   /** Throws unless it is being kept current, and has all that was committed so far. */
   void requireCurrent() throws InterruptedException {
-    database.change(
-        session -> {
-          Definitions.inspect(session);
-          Definitions.requireCaptured(
-              session, outlet.generation().index(), outlet.generation().definition());
-        });
+    database.change(session -> {
+      Definitions.inspect(session);
+      Definitions.requireCaptured(
+          session, outlet.generation().index(), outlet.generation().definition());
+    });
     catchUp();
     Deliveries.await(database, outlet.generation());
     outlet.sink().refresh(outlet.destination());
@@ -124,7 +122,7 @@ record Audit(Database database, Outlet outlet) {
                         + outlet.keys().documents(range)
                         + ") AS documents",
                     row -> row.number("count"))
-                .get(0);
+                .getFirst();
         if (range.equals(rest)) {
           return count;
         }

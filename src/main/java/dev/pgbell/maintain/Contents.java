@@ -1,7 +1,5 @@
 package dev.pgbell.maintain;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.document.Found;
 import dev.pgbell.document.Outlet;
 import dev.pgbell.plan.Plan;
@@ -13,6 +11,8 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Compares a document in the sink with what the database gives now. */
 final class Contents {
@@ -41,7 +41,7 @@ final class Contents {
     }
     List<String> found = new ArrayList<>();
     compare("", expected, actual, found);
-    return found;
+    return List.copyOf(found);
   }
 
   private static void compare(String path, JsonNode expected, JsonNode actual, List<String> found) {
@@ -49,16 +49,14 @@ final class Contents {
       return;
     }
     if (expected.isObject() && actual.isObject()) {
-      Set<String> names = new LinkedHashSet<>();
-      expected.fieldNames().forEachRemaining(names::add);
-      actual.fieldNames().forEachRemaining(names::add);
-      names.forEach(
-          name ->
-              compare(
-                  path.isEmpty() ? name : path + "." + name,
-                  expected.path(name),
-                  actual.path(name),
-                  found));
+      Set<String> names = new LinkedHashSet<>(expected.propertyNames());
+      names.addAll(actual.propertyNames());
+      names.forEach(name ->
+          compare(
+              path.isEmpty() ? name : path + "." + name,
+              expected.path(name),
+              actual.path(name),
+              found));
     } else if (expected.isArray() && actual.isArray()) {
       for (int i = 0; i < Math.max(expected.size(), actual.size()); i++) {
         compare(path + "[" + i + "]", expected.path(i), actual.path(i), found);
@@ -71,6 +69,6 @@ final class Contents {
   }
 
   private static String show(JsonNode value) {
-    return value.isMissingNode() ? "nothing" : Words.shorten(value.toString(), LONGEST_VALUE);
+    return value.isMissingNode() ? "nothing" : Words.shorten(Json.write(value), LONGEST_VALUE);
   }
 }

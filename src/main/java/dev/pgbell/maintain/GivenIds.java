@@ -48,7 +48,7 @@ record GivenIds(Set<String> ids, Set<String> withoutRow) {
       if (ids.size() == 1) {
         throw refusal(
             outlet,
-            ids.get(0),
+            ids.getFirst(),
             " of type " + String.join(", ", Lists.map(outlet.plan().key(), Column::type)));
       }
       return Lists.halves(ids).stream()

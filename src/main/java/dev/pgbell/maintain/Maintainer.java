@@ -128,11 +128,10 @@ public final class Maintainer implements AutoCloseable {
   private Duration pass() {
     boolean inspecting = nextInspection.hasPassed();
     if (inspecting) {
-      database.ask(
-          session -> {
-            Definitions.inspect(session);
-            return true;
-          });
+      database.ask(session -> {
+        Definitions.inspect(session);
+        return true;
+      });
       nextInspection = Deadline.after(INSPECT_EVERY);
     }
     // In this order, a generation that is seen loading has its ranges in the survey.

@@ -33,10 +33,8 @@ public final class Presence implements AutoCloseable {
     String host = hostName();
     try {
       do {
-        attempt(
-            session ->
-                Gateways.announce(
-                    session, id, host, ProcessHandle.current().pid(), Release.version()));
+        attempt(session ->
+            Gateways.announce(session, id, host, ProcessHandle.current().pid(), Release.version()));
       } while (!closed.await(Gateways.HEARTBEAT));
       attempt(session -> Gateways.leave(session, id));
     } catch (InterruptedException e) {

@@ -71,13 +71,12 @@ public final class Rebuilds {
                 generations,
                 other -> !other.serving() && (other.number() > serving || !other.hasServed()))
             .or(() -> Roster.newest(generations, other -> replaceStranger && other.serving()))
-            .orElseThrow(
-                () ->
-                    new PgbellException(
-                        index
-                            + " has no generation to promote. `pgbell rebuild "
-                            + index
-                            + " --no-swap` builds one."));
+            .orElseThrow(() ->
+                new PgbellException(
+                    index
+                        + " has no generation to promote. `pgbell rebuild "
+                        + index
+                        + " --no-swap` builds one."));
     if (next.state() == Generation.State.NEW || isLoading(next)) {
       throw new PgbellException(
           next + " has not finished loading. `pgbell rebuild " + index + "` resumes it.");
@@ -99,13 +98,12 @@ public final class Rebuilds {
     Outlet outlet =
         open(
             Roster.newest(generations, other -> other.hasServed() && other.number() < serving)
-                .orElseThrow(
-                    () ->
-                        new PgbellException(
-                            index
-                                + " has no earlier generation to go back to. Put the old definition in the file, and run `pgbell rebuild "
-                                + index
-                                + "`.")));
+                .orElseThrow(() ->
+                    new PgbellException(
+                        index
+                            + " has no earlier generation to go back to. Put the old definition in the file, and run `pgbell rebuild "
+                            + index
+                            + "`.")));
     try {
       return exclusively(
           outlet,
@@ -128,14 +126,13 @@ public final class Rebuilds {
             Roster.newest(
                     generations(index),
                     other -> number == null ? other.serving() : other.number() == number)
-                .orElseThrow(
-                    () ->
-                        new PgbellException(
-                            index
-                                + (number == null
-                                    ? " is not being served yet"
-                                    : " has no generation " + number)
-                                + ". See `pgbell status`.")));
+                .orElseThrow(() ->
+                    new PgbellException(
+                        index
+                            + (number == null
+                                ? " is not being served yet"
+                                : " has no generation " + number)
+                            + ". See `pgbell status`.")));
     return explained(
         outlet,
         () ->

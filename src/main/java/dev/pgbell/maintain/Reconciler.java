@@ -165,17 +165,16 @@ final class Reconciler {
       return;
     }
     Set<Address> unexplained = new HashSet<>(held);
-    database.change(
-        session ->
-            outlet
-                .reader()
-                .probe(
-                    session,
-                    Lists.map(held, Address::id),
-                    page ->
-                        page.rows().stream()
-                            .filter(Found::belongs)
-                            .forEach(row -> unexplained.remove(row.address()))));
+    database.change(session ->
+        outlet
+            .reader()
+            .probe(
+                session,
+                Lists.map(held, Address::id),
+                page ->
+                    page.rows().stream()
+                        .filter(Found::belongs)
+                        .forEach(row -> unexplained.remove(row.address()))));
     unexplained.forEach(this::suspect);
     try {
       follow(SUSPECTS_AT_ONCE);

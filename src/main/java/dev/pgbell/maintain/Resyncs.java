@@ -35,28 +35,27 @@ public record Resyncs(Database database, Outlets outlets) {
     List<Outlet> generations = open(index);
 
     Result result =
-        database.transaction(
-            session -> {
-              long count = 0;
-              long withoutRow = 0;
-              String example = null;
-              while (ids.hasNext()) {
-                Set<String> chunk = new LinkedHashSet<>();
-                while (ids.hasNext() && chunk.size() < IDS_AT_ONCE) {
-                  chunk.add(ids.next());
-                }
-                GivenIds given = GivenIds.read(session, generations.get(0), chunk);
-                withoutRow += given.withoutRow().size();
-                example = given.withoutRow().stream().findFirst().orElse(example);
-                count +=
-                    session.one(
-                        "SELECT pgbell.resync(?, ?::text[]) AS count",
-                        row -> row.number("count"),
-                        index,
-                        given.ids());
-              }
-              return new Result(count, withoutRow, example);
-            });
+        database.transaction(session -> {
+          long count = 0;
+          long withoutRow = 0;
+          String example = null;
+          while (ids.hasNext()) {
+            Set<String> chunk = new LinkedHashSet<>();
+            while (ids.hasNext() && chunk.size() < IDS_AT_ONCE) {
+              chunk.add(ids.next());
+            }
+            GivenIds given = GivenIds.read(session, generations.getFirst(), chunk);
+            withoutRow += given.withoutRow().size();
+            example = given.withoutRow().stream().findFirst().orElse(example);
+            count +=
+                session.one(
+                    "SELECT pgbell.resync(?, ?::text[]) AS count",
+                    row -> row.number("count"),
+                    index,
+                    given.ids());
+          }
+          return new Result(count, withoutRow, example);
+        });
     await(generations);
     return result;
   }
@@ -65,7 +64,7 @@ public record Resyncs(Database database, Outlets outlets) {
     List<Outlet> generations = open(index);
     long documents;
     try {
-      documents = stage(generations.get(0), condition);
+      documents = stage(generations.getFirst(), condition);
     } catch (DatabaseException e) {
       throw Reads.refusal(new Text(condition, Place.COMMAND_LINE), e);
     }
@@ -86,11 +85,10 @@ public record Resyncs(Database database, Outlets outlets) {
     for (Generation generation : generations) {
       if (generation.hasParked()) {
         count +=
-            database.transaction(
-                session -> {
-                  Parked.retry(session, generation);
-                  return Parked.count(session, generation);
-                });
+            database.transaction(session -> {
+              Parked.retry(session, generation);
+              return Parked.count(session, generation);
+            });
         Outlet outlet = database.ask(session -> outlets.open(session, generation));
         await(List.of(outlet));
       }
@@ -105,13 +103,12 @@ public record Resyncs(Database database, Outlets outlets) {
   /** The serving generation first. */
   private List<Outlet> open(String index) {
     List<Outlet> opened =
-        database.ask(
-            session ->
-                Generations.of(session, index).stream()
-                    .filter(generation -> generation.state() != Generation.State.NEW)
-                    .sorted(Comparator.comparing(Generation::serving).reversed())
-                    .map(generation -> outlets.open(session, generation))
-                    .toList());
+        database.ask(session ->
+            Generations.of(session, index).stream()
+                .filter(generation -> generation.state() != Generation.State.NEW)
+                .sorted(Comparator.comparing(Generation::serving).reversed())
+                .map(generation -> outlets.open(session, generation))
+                .toList());
     if (opened.isEmpty()) {
       throw new PgbellException(index + " has not been loaded yet. Start `pgbell run`.");
     }

@@ -149,11 +149,10 @@ public final class Roster {
   }
 
   <T> T change(String index, BiFunction<Session, List<Generation>, T> change) {
-    return database.transaction(
-        session -> {
-          Lock.untilCommit(session, "change " + index);
-          return change.apply(session, Generations.of(session, index));
-        });
+    return database.transaction(session -> {
+      Lock.untilCommit(session, "change " + index);
+      return change.apply(session, Generations.of(session, index));
+    });
   }
 
   static Optional<Generation> newest(

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,11 +37,8 @@ record SecondLook(Database database, Outlet outlet) {
       standing = look(List.copyOf(earlier.keySet()));
       standing
           .entrySet()
-          .removeIf(
-              now ->
-                  !now.getValue()
-                      .state()
-                      .equals(requireNonNull(earlier.get(now.getKey())).state()));
+          .removeIf(now ->
+              !now.getValue().state().equals(requireNonNull(earlier.get(now.getKey())).state()));
     }
     return Lists.map(standing.values(), Sighting::difference);
   }
@@ -60,22 +56,19 @@ record SecondLook(Database database, Outlet outlet) {
       BiConsumer<String, @Nullable Found> judge =
           (id, row) ->
               byId.getOrDefault(id, List.of())
-                  .forEach(
-                      address ->
-                          sight(address, row, stored.get(address))
-                              .ifPresent(sighting -> sightings.put(address, sighting)));
-      database.change(
-          session ->
-              outlet
-                  .reader()
-                  .read(
-                      session,
-                      List.copyOf(byId.keySet()),
-                      page -> {
-                        page.rows()
-                            .forEach(row -> judge.accept(row.id(), row.belongs() ? row : null));
-                        page.absent().forEach(id -> judge.accept(id, null));
-                      }));
+                  .forEach(address ->
+                      sight(address, row, stored.get(address))
+                          .ifPresent(sighting -> sightings.put(address, sighting)));
+      database.change(session ->
+          outlet
+              .reader()
+              .read(
+                  session,
+                  List.copyOf(byId.keySet()),
+                  page -> {
+                    page.rows().forEach(row -> judge.accept(row.id(), row.belongs() ? row : null));
+                    page.absent().forEach(id -> judge.accept(id, null));
+                  }));
     }
     return sightings;
   }
@@ -88,7 +81,9 @@ record SecondLook(Database database, Outlet outlet) {
           : Optional.of(
               new Sighting(
                   new Difference(
-                      Difference.Kind.MISSING, address, Stream.ofNullable(row.fault()).toList()),
+                      Difference.Kind.MISSING,
+                      address,
+                      Optional.ofNullable(row.fault()).stream().toList()),
                   "written by " + row.writer()));
     }
     String state = "stored at " + stored.version();

@@ -39,10 +39,8 @@ public record Succession(Database database, Outlets outlets) {
     List<Outlet> all = database.ask(this::openAll);
     List<Outlet> claimed =
         all.stream()
-            .filter(
-                outlet ->
-                    outlet.equipment().sink().isPresent()
-                        && outlet.sink().claim(outlet.destination()))
+            .filter(outlet ->
+                outlet.equipment().sink().isPresent() && outlet.sink().claim(outlet.destination()))
             .toList();
     boolean opposed = !claimed.isEmpty() && meetsObjection(claimed);
     boolean elsewhere = database.ask(Ownership::isElsewhere);
@@ -51,10 +49,10 @@ public record Succession(Database database, Outlets outlets) {
         LOG.warn(
             "This database is a copy, and the original is still filling {}, which is left alone."
                 + " Give this environment its own \"prefix\".",
-            claimed.get(0).name());
+            claimed.getFirst().name());
       }
     } else if (elsewhere && !claimed.isEmpty()) {
-      throw new PgbellException(claimed.get(0).mayBeACopy());
+      throw new PgbellException(claimed.getFirst().mayBeACopy());
     } else if (elsewhere && all.stream().allMatch(Succession::ownsNothing)) {
       // A copy under its own prefix, which must stay harmless if that is ever forgotten.
       startAfresh(run.get(), all);
@@ -69,28 +67,26 @@ public record Succession(Database database, Outlets outlets) {
    * Moves the indices to a new mark, which shuts the old database out. False if nothing has moved.
    */
   public boolean adopt() {
-    return database.transaction(
-        session -> {
-          if (!Ownership.isElsewhere(session)) {
-            return false;
-          }
-          List<Outlet> all = openAll(session);
-          // Every sink must answer before any is changed.
-          all.forEach(Outlet::inventory);
-          Ownership.adopt(session);
-          String owner = Generations.owner(session);
-          all.forEach(outlet -> outlet.sink().transfer(outlet.destination(), owner));
-          return true;
-        });
+    return database.transaction(session -> {
+      if (!Ownership.isElsewhere(session)) {
+        return false;
+      }
+      List<Outlet> all = openAll(session);
+      // Every sink must answer before any is changed.
+      all.forEach(Outlet::inventory);
+      Ownership.adopt(session);
+      String owner = Generations.owner(session);
+      all.forEach(outlet -> outlet.sink().transfer(outlet.destination(), owner));
+      return true;
+    });
   }
 
   private void startAfresh(String run, List<Outlet> inherited) {
-    database.change(
-        session -> {
-          if (Ownership.renounce(session, run)) {
-            inherited.forEach(outlet -> Generations.remove(session, outlet.generation()));
-          }
-        });
+    database.change(session -> {
+      if (Ownership.renounce(session, run)) {
+        inherited.forEach(outlet -> Generations.remove(session, outlet.generation()));
+      }
+    });
   }
 
   private List<Outlet> openAll(Session session) {

@@ -1,6 +1,5 @@
 package dev.pgbell.maintain;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.document.Outlet;
 import dev.pgbell.document.Outlets;
 import dev.pgbell.plan.KeyRange;
@@ -21,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
 
 /** The quick steps that make the sink agree with the table of generations. */
 final class Upkeep {
@@ -93,7 +93,7 @@ final class Upkeep {
                     + "EXPLAIN (FORMAT JSON) "
                     + outlet.keys().documents(KeyRange.ALL),
                 row -> row.text("QUERY PLAN"))
-            .get(0);
+            .getFirst();
     Generations.setIdentity(
         session, generation, outlet.sink().create(outlet.destination(), Layouts.of(outlet.plan())));
     Generations.startLoading(

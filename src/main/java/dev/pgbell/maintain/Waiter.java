@@ -147,11 +147,10 @@ public final class Waiter {
   }
 
   private long parked() {
-    return database.ask(
-        session ->
-            Generations.all(session).stream()
-                .filter(Generation::serving)
-                .mapToLong(generation -> Parked.count(session, generation))
-                .sum());
+    return database.ask(session ->
+        Generations.all(session).stream()
+            .filter(Generation::serving)
+            .mapToLong(generation -> Parked.count(session, generation))
+            .sum());
   }
 }

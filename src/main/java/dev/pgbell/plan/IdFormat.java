@@ -45,10 +45,10 @@ public record IdFormat(List<String> literals, List<Integer> order) {
   }
 
   public String format(List<String> key) {
-    if (key.size() == 1 && literals.get(0).isEmpty() && literals.get(1).isEmpty()) {
-      return key.get(0);
+    if (key.size() == 1 && literals.getFirst().isEmpty() && literals.get(1).isEmpty()) {
+      return key.getFirst();
     }
-    StringBuilder id = new StringBuilder(literals.get(0));
+    StringBuilder id = new StringBuilder(literals.getFirst());
     for (int i = 0; i < order.size(); i++) {
       String value = key.get(order.get(i));
       String after = literals.get(i + 1);
@@ -64,7 +64,7 @@ public record IdFormat(List<String> literals, List<Integer> order) {
   /** The key that has this id, if there can be one. */
   public Optional<List<String>> parse(String id) {
     String[] key = new String[order.size()];
-    int at = literals.get(0).length();
+    int at = literals.getFirst().length();
     for (int i = 0; i < order.size() - 1; i++) {
       StringBuilder value = new StringBuilder();
       String after = literals.get(i + 1);
@@ -74,11 +74,11 @@ public record IdFormat(List<String> literals, List<Integer> order) {
       key[order.get(i)] = value.toString();
       at += after.length();
     }
-    int end = id.length() - Lists.last(literals).length();
+    int end = id.length() - literals.getLast().length();
     if (at > end) {
       return Optional.empty();
     }
-    key[Lists.last(order)] = id.substring(at, end);
+    key[order.getLast()] = id.substring(at, end);
     return Optional.of(List.of(key)).filter(parsed -> format(parsed).equals(id));
   }
 

@@ -2,7 +2,6 @@ package dev.pgbell.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.config.SinkConfig;
 import dev.pgbell.config.Step;
 import dev.pgbell.support.Digests;
@@ -11,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Everything that decides what an index holds.
@@ -89,10 +89,9 @@ public record Plan(
     return Stream.concat(
         Stream.of(rows.table()),
         rows.embeds().stream()
-            .flatMap(
-                embed ->
-                    Stream.concat(
-                        Stream.ofNullable(embed.link()).map(Embed.Link::table),
-                        tablesOf(embed.rows()))));
+            .flatMap(embed ->
+                Stream.concat(
+                    Stream.ofNullable(embed.link()).map(Embed.Link::table),
+                    tablesOf(embed.rows()))));
   }
 }

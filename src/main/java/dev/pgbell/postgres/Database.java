@@ -36,7 +36,8 @@ public final class Database implements AutoCloseable {
         ('max_parallel_workers_per_gather', '0'), ('lock_timeout', '500ms'),
         ('statement_timeout', '0'), ('idle_in_transaction_session_timeout', '2min'),
         ('tcp_user_timeout', '15s')
-      ) setting (name, value)""";
+      ) setting (name, value)\
+      """;
 
   private final @Nullable PostgresConfig config;
   private final @Nullable DataSource borrowed;

@@ -192,7 +192,7 @@ public final class Session implements AutoCloseable {
       throw DatabaseException.of(e);
     }
     inTransaction = true;
-    var unused = defer(settings, row -> true);
+    var _ = defer(settings, row -> true);
   }
 
   public void commit() {

@@ -63,13 +63,13 @@ public final class Checkup {
 
   private void checkGrants() {
     boolean granted =
-        database.ask(
-            session ->
-                session.ask(
-                    """
-        SELECT bool_and(has_table_privilege(relation, privilege)) AND has_function_privilege('pgbell.inspect(bigint)', 'EXECUTE') AS yes
-        FROM unnest('{pgbell.staging, pgbell.generation, pgbell.parked}'::text[]) relation,
-             unnest('{SELECT, INSERT, UPDATE, DELETE}'::text[]) privilege"""));
+        database.ask(session ->
+            session.ask(
+                """
+                SELECT bool_and(has_table_privilege(relation, privilege)) AND has_function_privilege('pgbell.inspect(bigint)', 'EXECUTE') AS yes
+                FROM unnest('{pgbell.staging, pgbell.generation, pgbell.parked}'::text[]) relation,
+                     unnest('{SELECT, INSERT, UPDATE, DELETE}'::text[]) privilege
+                """));
     if (!granted) {
       problems.add(
           "This role lacks rights that a gateway needs. As the owner, run `pgbell migrate --grant ROLE`.");
@@ -115,10 +115,9 @@ public final class Checkup {
                   e -> e.getMessage() + " " + Outlet.fixFor(e, plan.index())))
           .ifPresent(problem -> problems.add(subject + problem));
       if (installed && generations.isEmpty()) {
-        passes(
-            () ->
-                database.change(
-                    session -> Definitions.requireCaptured(session, plan.index(), plan.id())));
+        passes(() ->
+            database.change(
+                session -> Definitions.requireCaptured(session, plan.index(), plan.id())));
       }
     }
     if (generations.stream()
@@ -145,11 +144,10 @@ public final class Checkup {
   /** Starts the query without reading a row, which tests its names, its grants and row security. */
   private @Nullable String unreadable(Plan plan, Function<DatabaseException, String> explain) {
     try {
-      database.change(
-          session ->
-              session.peek(
-                  new KeySql(plan).preamble() + new ReadSql(plan).plain("true") + " LIMIT 0",
-                  row -> true));
+      database.change(session ->
+          session.peek(
+              new KeySql(plan).preamble() + new ReadSql(plan).plain("true") + " LIMIT 0",
+              row -> true));
       return null;
     } catch (DatabaseException e) {
       return explain.apply(e);

@@ -13,10 +13,11 @@ record Figures(
     return session
         .query(
             """
-        SELECT g.id, backlog, extract(epoch FROM lag) AS lag, parked, s.problem,
-               (SELECT min(not_before) FROM pgbell.staging
-                WHERE (definition, generation, lane) = (g.definition, g.id, 4)) IS NOT NULL AS reconciling
-        FROM pgbell.status s JOIN pgbell.generation g ON (g.index_name, g.number) = (s.index_name, s.generation)""",
+            SELECT g.id, backlog, extract(epoch FROM lag) AS lag, parked, s.problem,
+                   (SELECT min(not_before) FROM pgbell.staging
+                    WHERE (definition, generation, lane) = (g.definition, g.id, 4)) IS NOT NULL AS reconciling
+            FROM pgbell.status s JOIN pgbell.generation g ON (g.index_name, g.number) = (s.index_name, s.generation)
+            """,
             row ->
                 Map.entry(
                     row.integer("id"),

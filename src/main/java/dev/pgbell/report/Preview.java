@@ -3,7 +3,6 @@ package dev.pgbell.report;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.config.InvalidInputException;
 import dev.pgbell.document.Found;
 import dev.pgbell.document.Transforms;
@@ -24,6 +23,7 @@ import dev.pgbell.support.Lists;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Shows what a plan of the file would index. It needs no migration and no sink. */
 public record Preview(Database database, Plan plan, Transforms transforms) {
@@ -32,37 +32,36 @@ public record Preview(Database database, Plan plan, Transforms transforms) {
     String id = wanted != null || plan.plugins().isEmpty() ? wanted : anyId().orElse(null);
     KeySql keys = new KeySql(plan);
     byte[] json =
-        database.transaction(
-            session -> {
-              List<byte[]> found;
-              try {
-                found =
-                    session.peek(
-                        keys.preamble()
-                            + new ReadSql(readable(session)).plain(condition(id))
-                            + " LIMIT 1",
-                        row -> requireNonNull(row.bytes("document")));
-              } catch (DatabaseException e) {
-                throw id != null && e.isCausedByData()
-                    ? new PgbellException(
-                        "Cannot read the document \"" + id + "\": " + e.reason() + ".", e)
-                    : e;
-              }
-              if (found.isEmpty()) {
-                throw new PgbellException(
-                    plan.root().table()
-                        + " has no row"
-                        + (id == null ? "" : " with the id \"" + id + "\"")
-                        + (plan.root().where() == null ? "." : " that passes \"where\"."));
-              }
-              return found.get(0);
-            });
+        database.transaction(session -> {
+          List<byte[]> found;
+          try {
+            found =
+                session.peek(
+                    keys.preamble()
+                        + new ReadSql(readable(session)).plain(condition(id))
+                        + " LIMIT 1",
+                    row -> requireNonNull(row.bytes("document")));
+          } catch (DatabaseException e) {
+            throw id != null && e.isCausedByData()
+                ? new PgbellException(
+                    "Cannot read the document \"" + id + "\": " + e.reason() + ".", e)
+                : e;
+          }
+          if (found.isEmpty()) {
+            throw new PgbellException(
+                plan.root().table()
+                    + " has no row"
+                    + (id == null ? "" : " with the id \"" + id + "\"")
+                    + (plan.root().where() == null ? "." : " that passes \"where\"."));
+          }
+          return found.getFirst();
+        });
     return Json.parse(plan.plugins().isEmpty() ? json : transformed(requireNonNull(id), json));
   }
 
   private byte[] transformed(String id, byte[] json) {
     Found row =
-        transforms.apply(List.of(new Found(new Address(id, null), 0, null, json, null))).get(0);
+        transforms.apply(List.of(new Found(new Address(id, null), 0, null, json, null))).getFirst();
     if (row.json() == null) {
       throw new PgbellException(
           "The document \""
@@ -89,10 +88,8 @@ public record Preview(Database database, Plan plan, Transforms transforms) {
                 keys.within(KeyRange.ALL),
                 keys.filter());
     return database
-        .transaction(
-            session ->
-                session.peek(
-                    keys.preamble() + sql, row -> plan.idFormat().format(row.texts("key"))))
+        .transaction(session ->
+            session.peek(keys.preamble() + sql, row -> plan.idFormat().format(row.texts("key"))))
         .stream()
         .findFirst();
   }
@@ -114,16 +111,15 @@ public record Preview(Database database, Plan plan, Transforms transforms) {
         List.of(
             plan.idFormat()
                 .parse(id)
-                .orElseThrow(
-                    () ->
-                        new InvalidInputException(
-                            "\""
-                                + id
-                                + "\" is not an id of "
-                                + plan.index()
-                                + ". Its ids look like "
-                                + plan.idFormat().describe(plan.key())
-                                + "."))));
+                .orElseThrow(() ->
+                    new InvalidInputException(
+                        "\""
+                            + id
+                            + "\" is not an id of "
+                            + plan.index()
+                            + ". Its ids look like "
+                            + plan.idFormat().describe(plan.key())
+                            + "."))));
   }
 
   private Plan readable(Session session) {

@@ -1,12 +1,11 @@
 package dev.pgbell.report;
 
-import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import dev.pgbell.store.Gateways;
-import dev.pgbell.support.Lists;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.annotation.JsonNaming;
 
 /** How each index stands. As JSON, this is the output of {@code status --json}. */
 public record Status(List<Index> indexes, List<Gateways.Alive> gateways) {
@@ -29,7 +28,7 @@ public record Status(List<Index> indexes, List<Gateways.Alive> gateways) {
 
     /** The generation that the figures are of. There must be one. */
     public Part current() {
-      return generations.stream().filter(Part::serving).findFirst().orElse(Lists.last(generations));
+      return generations.stream().filter(Part::serving).findFirst().orElse(generations.getLast());
     }
 
     public Optional<Part> loading() {

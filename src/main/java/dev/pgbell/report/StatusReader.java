@@ -72,9 +72,8 @@ public final class StatusReader {
             inFile,
             current ->
                 plans.stream()
-                    .filter(
-                        plan ->
-                            plan.index().equals(current.index()) && current.id() <= newestAtStart)
+                    .filter(plan ->
+                        plan.index().equals(current.index()) && current.id() <= newestAtStart)
                     .findFirst()
                     .map(Plan::id))
         .read();
@@ -87,11 +86,8 @@ public final class StatusReader {
     Generations.all(session).stream()
         // One that was added between the two queries is left for the next reading.
         .filter(generation -> figures.containsKey(generation.id()))
-        .forEach(
-            generation ->
-                stored
-                    .computeIfAbsent(generation.index(), name -> new ArrayList<>())
-                    .add(generation));
+        .forEach(generation ->
+            stored.computeIfAbsent(generation.index(), name -> new ArrayList<>()).add(generation));
     return new Status(
         Lists.map(stored.entrySet(), index -> index(index.getKey(), index.getValue(), figures)),
         Gateways.alive(session));
@@ -115,10 +111,7 @@ public final class StatusReader {
             generations,
             generation -> part(generation, Objects.requireNonNull(figures.get(generation.id()))));
     Generation current =
-        generations.stream()
-            .filter(Generation::serving)
-            .findFirst()
-            .orElse(Lists.last(generations));
+        generations.stream().filter(Generation::serving).findFirst().orElse(generations.getLast());
     Status.Part main = parts.get(generations.indexOf(current));
     List<String> advice = new ArrayList<>();
     parts.forEach(part -> advise(name, part, generations.get(parts.indexOf(part)), advice));

@@ -1,8 +1,8 @@
 package dev.pgbell.spi;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A document on its way through {@link Transform}s. Its id and version cannot be changed. */
 public final class Document {

@@ -1,6 +1,6 @@
 package dev.pgbell.spi;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The mappings and settings of a generation, in Elasticsearch's terms. */
 public record Layout(ObjectNode mappings, ObjectNode settings) {}

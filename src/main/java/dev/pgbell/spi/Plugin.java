@@ -1,6 +1,6 @@
 package dev.pgbell.spi;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Makes {@link Transform}s for a configuration. {@link java.util.ServiceLoader} finds it. */
 public interface Plugin {

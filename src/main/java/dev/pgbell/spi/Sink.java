@@ -1,10 +1,10 @@
 package dev.pgbell.spi;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A place that keeps documents. Every method may be called from several threads, and throws {@link

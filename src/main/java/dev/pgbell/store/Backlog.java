@@ -34,7 +34,8 @@ public final class Backlog {
         SELECT EXISTS (
           SELECT FROM pgbell.staging
           WHERE definition = ? AND generation IN (0, ?) AND lane = ANY (?::smallint[])
-            AND (origin < ?::text::xid8 OR origin >= pg_snapshot_xmax(pg_current_snapshot()))) AS yes""",
+            AND (origin < ?::text::xid8 OR origin >= pg_snapshot_xmax(pg_current_snapshot()))) AS yes
+        """,
         generation.definition(),
         generation.id(),
         Lists.map(lanes, lane -> String.valueOf(lane.code())),

@@ -6,8 +6,8 @@ import dev.pgbell.plan.Plan;
 import dev.pgbell.postgres.Session;
 import dev.pgbell.spi.PgbellException;
 import dev.pgbell.support.Json;
-import java.io.UncheckedIOException;
 import java.util.Map;
+import tools.jackson.core.JacksonException;
 
 /** The stored plans, and whether their triggers are doing their job. */
 public final class Definitions {
@@ -17,13 +17,11 @@ public final class Definitions {
     String json =
         session
             .first("SELECT plan FROM pgbell.definition WHERE id = ?", row -> row.text("plan"), id)
-            .orElseThrow(
-                () ->
-                    new PgbellException(
-                        "The definition " + id + " is gone. Run `pgbell migrate`."));
+            .orElseThrow(() ->
+                new PgbellException("The definition " + id + " is gone. Run `pgbell migrate`."));
     try {
       return Json.parse(json, Plan.class);
-    } catch (UncheckedIOException e) {
+    } catch (JacksonException e) {
       throw new PgbellException(
           "The definition " + id + " was written by a newer pgbell. Upgrade this one.", e);
     }

@@ -13,7 +13,8 @@ public final class FeedProblems {
     session.update(
         """
         INSERT INTO pgbell.feed_problem VALUES (?, ?, ?, now())
-        ON CONFLICT (index_name, feed) DO UPDATE SET problem = excluded.problem, seen_at = now()""",
+        ON CONFLICT (index_name, feed) DO UPDATE SET problem = excluded.problem, seen_at = now()
+        """,
         index,
         feed,
         problem);

@@ -1,11 +1,11 @@
 package dev.pgbell.store;
 
-import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import dev.pgbell.postgres.Session;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.annotation.JsonNaming;
 
 /**
  * The table in which gateways say that they are alive. It is for people: nothing is decided by it.
@@ -28,7 +28,8 @@ public final class Gateways {
         """
         WITH forgotten AS (DELETE FROM pgbell.gateway WHERE seen_at < now() - interval '1h' AND id <> ?)
         INSERT INTO pgbell.gateway (id, host, pid, version) VALUES (?, ?, ?, ?)
-        ON CONFLICT (id) DO UPDATE SET seen_at = now()""",
+        ON CONFLICT (id) DO UPDATE SET seen_at = now()
+        """,
         id,
         id,
         host,
@@ -45,7 +46,8 @@ public final class Gateways {
         """
         SELECT host, pid, version, extract(epoch FROM now() - started_at) AS uptime,
                extract(epoch FROM now() - seen_at) AS silence
-        FROM pgbell.gateway WHERE seen_at > now() - ? * interval '1s' ORDER BY started_at""",
+        FROM pgbell.gateway WHERE seen_at > now() - ? * interval '1s' ORDER BY started_at
+        """,
         row ->
             new Alive(
                 row.text("host"),

@@ -3,7 +3,6 @@ package dev.pgbell.store;
 import dev.pgbell.postgres.Row;
 import dev.pgbell.postgres.Session;
 import dev.pgbell.spi.PgbellException;
-import dev.pgbell.support.Lists;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -50,13 +49,14 @@ public final class Generations {
     session.update(
         """
         INSERT INTO pgbell.generation (index_name, definition, takes_over, number)
-        SELECT ?, ?, ?, greatest(max(number), ?) + 1 FROM pgbell.generation WHERE index_name = ?""",
+        SELECT ?, ?, ?, greatest(max(number), ?) + 1 FROM pgbell.generation WHERE index_name = ?
+        """,
         index,
         definition,
         takesOver,
         highestInSink,
         index);
-    return Lists.last(of(session, index));
+    return of(session, index).getLast();
   }
 
   public static void remove(Session session, Generation generation) {

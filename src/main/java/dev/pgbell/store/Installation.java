@@ -16,7 +16,8 @@ public final class Installation {
     return session.ask(
         """
         SELECT EXISTS (SELECT FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
-                       WHERE nspname = 'pgbell' AND relname = 'status') AS yes""");
+                       WHERE nspname = 'pgbell' AND relname = 'status') AS yes
+        """);
   }
 
   /** Throws unless this release and this role can work with what is installed. */

@@ -23,7 +23,8 @@ public final class Ownership {
         UPDATE pgbell.installation
         SET server_started = DEFAULT, addresses = ARRAY(SELECT DISTINCT unnest(addresses || here))
         FROM CAST(? AS text[]) AS here
-        WHERE server_started <> pg_postmaster_start_time() OR NOT addresses @> here""",
+        WHERE server_started <> pg_postmaster_start_time() OR NOT addresses @> here
+        """,
         session.addresses());
   }
 

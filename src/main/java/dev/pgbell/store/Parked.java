@@ -25,7 +25,8 @@ public record Parked(String id, long version, String reason) {
           FROM json_to_recordset(?::json) AS given (id text, version bigint, reason text) ORDER BY id
           ON CONFLICT (generation, id_hash) DO UPDATE SET version = greatest(p.version, excluded.version), reason = excluded.reason
           RETURNING id, xmax = 0 AS is_new)
-        SELECT id FROM saved WHERE is_new"""
+        SELECT id FROM saved WHERE is_new\
+        """
             .formatted(HASH),
         row -> row.text("id"),
         generation.id(),
@@ -38,7 +39,8 @@ public record Parked(String id, long version, String reason) {
     return session.query(
         """
         DELETE FROM pgbell.parked p USING json_each_text(?::json) AS given (id, version)
-        WHERE generation = ? AND id_hash = %s AND p.version <= given.version::bigint RETURNING p.id"""
+        WHERE generation = ? AND id_hash = %s AND p.version <= given.version::bigint RETURNING p.id\
+        """
             .formatted(HASH),
         row -> row.text("id"),
         Json.write(delivered),
@@ -66,7 +68,8 @@ public record Parked(String id, long version, String reason) {
     session.update(
         """
         UPDATE pgbell.parked SET version = 0 WHERE (generation, id_hash) IN (
-          SELECT generation, id_hash FROM pgbell.parked WHERE generation = ? AND version > 0 FOR UPDATE SKIP LOCKED)""",
+          SELECT generation, id_hash FROM pgbell.parked WHERE generation = ? AND version > 0 FOR UPDATE SKIP LOCKED)
+        """,
         generation.id());
     session.update(
         """
@@ -75,7 +78,8 @@ public record Parked(String id, long version, String reason) {
           SELECT ?, generation, 1, 'ids', array_agg(id)
           FROM (SELECT generation, id, row_number() OVER () AS place FROM pgbell.parked WHERE generation = ?) AS numbered
           GROUP BY generation, place / 1000)
-        SELECT pgbell.ring(?)""",
+        SELECT pgbell.ring(?)
+        """,
         generation.definition(),
         generation.id(),
         generation.definition());

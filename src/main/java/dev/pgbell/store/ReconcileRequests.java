@@ -17,7 +17,8 @@ public final class ReconcileRequests {
         INSERT INTO pgbell.staging (definition, generation, lane, kind, origin)
         SELECT definition, id, 4, 'reconcile', earliest::text::xid8
         FROM pgbell.generation, (SELECT min(origin) AS earliest FROM taken) AS first
-        WHERE definition = ? AND state <> 'new' AND earliest IS NOT NULL""",
+        WHERE definition = ? AND state <> 'new' AND earliest IS NOT NULL
+        """,
         definition,
         definition);
   }

@@ -120,7 +120,8 @@ public final class Staging {
           SELECT ?, ?, ?, clock_timestamp() + ? * interval '1ms', lower(kind), source, keys, version,
                  coalesce(origin::xid8, pg_current_xact_id())
           FROM json_to_recordset(?::json) AS given (kind text, source int, keys text[], version bigint, origin text))
-        SELECT pgbell.ring(?)""",
+        SELECT pgbell.ring(?)
+        """,
         queue.definition(),
         queue.generation(),
         queue.lane().code(),
@@ -143,20 +144,21 @@ public final class Staging {
                 + String.format(
                     Locale.ROOT,
                     """
-        WITH packed AS (
-          SELECT array_agg(key) AS keys FROM (SELECT key, row_number() OVER () AS place FROM (%s) AS found) AS numbered
-          GROUP BY place / 1000),
-        added AS (
-          INSERT INTO pgbell.staging (definition, generation, lane, kind, keys, origin)
-          SELECT %d, %d, %d, 'keys', ARRAY(SELECT unnest(keys)), coalesce(%s::text::xid8, pg_current_xact_id()) FROM packed)
-        SELECT sum(array_length(keys, 1)) AS count, pgbell.ring(%2$d) FROM packed""",
+                    WITH packed AS (
+                      SELECT array_agg(key) AS keys FROM (SELECT key, row_number() OVER () AS place FROM (%s) AS found) AS numbered
+                      GROUP BY place / 1000),
+                    added AS (
+                      INSERT INTO pgbell.staging (definition, generation, lane, kind, keys, origin)
+                      SELECT %d, %d, %d, 'keys', ARRAY(SELECT unnest(keys)), coalesce(%s::text::xid8, pg_current_xact_id()) FROM packed)
+                    SELECT sum(array_length(keys, 1)) AS count, pgbell.ring(%2$d) FROM packed
+                    """,
                     query,
                     queue.definition(),
                     queue.generation(),
                     queue.lane().code(),
                     origin),
             row -> row.number("count"))
-        .get(0);
+        .getFirst();
   }
 
   /** The version of a delete that happens now: odd, and above the stamps of earlier writes. */

@@ -30,8 +30,4 @@ public final class Lists {
   public static <T, R> List<R> map(Collection<T> items, Function<? super T, R> function) {
     return items.stream().<R>map(function).toList();
   }
-
-  public static <T> T last(List<T> items) {
-    return items.get(items.size() - 1);
-  }
 }

@@ -22,15 +22,13 @@ public final class Parallel {
     try {
       CompletionService<Boolean> ended = new ExecutorCompletionService<>(pool);
       IntStream.range(0, shares)
-          .forEach(
-              number -> {
-                var unused =
-                    ended.submit(
-                        () -> {
-                          share.run(number);
-                          return true;
-                        });
-              });
+          .forEach(number -> {
+            var _ =
+                ended.submit(() -> {
+                  share.run(number);
+                  return true;
+                });
+          });
       for (int i = 0; i < shares; i++) {
         ended.take().get();
       }

@@ -54,17 +54,16 @@ public final class Threads {
 
   private static void finish(ExecutorService pool, Duration grace) {
     pool.shutdown();
-    despiteInterrupt(
-        () -> {
-          try {
-            if (!pool.awaitTermination(grace.toMillis(), TimeUnit.MILLISECONDS)) {
-              pool.shutdownNow();
-            }
-          } catch (InterruptedException e) {
-            pool.shutdownNow();
-            Thread.currentThread().interrupt();
-          }
-        });
+    despiteInterrupt(() -> {
+      try {
+        if (!pool.awaitTermination(grace.toMillis(), TimeUnit.MILLISECONDS)) {
+          pool.shutdownNow();
+        }
+      } catch (InterruptedException e) {
+        pool.shutdownNow();
+        Thread.currentThread().interrupt();
+      }
+    });
   }
 
   /** For closing, which callers often do because they were interrupted, and which must end well. */

@@ -89,20 +89,15 @@ public final class Troubles {
 
   private Episode episodeOf(String subject, String problem) {
     return episodes.stream()
-        .filter(
-            episode ->
-                episode.sufferers.stream().anyMatch(sufferer -> sufferer.subject().equals(subject)))
+        .filter(episode ->
+            episode.sufferers.stream().anyMatch(sufferer -> sufferer.subject().equals(subject)))
         .findFirst()
-        .or(
-            () ->
-                episodes.stream()
-                    .filter(episode -> episode.said.contains(gist(problem)))
-                    .findFirst())
-        .orElseGet(
-            () -> {
-              episodes.add(new Episode(subject));
-              return Lists.last(episodes);
-            });
+        .or(() ->
+            episodes.stream().filter(episode -> episode.said.contains(gist(problem))).findFirst())
+        .orElseGet(() -> {
+          episodes.add(new Episode(subject));
+          return episodes.getLast();
+        });
   }
 
   private void forgetCalmEpisodes() {

@@ -2,7 +2,6 @@ package dev.pgbell.transform;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pgbell.spi.Document;
@@ -15,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /** Sets one field to a service's answer for the value of another. */
 final class Lookup implements Transform, AutoCloseable {
@@ -34,9 +34,8 @@ final class Lookup implements Transform, AutoCloseable {
     this.cache =
         Caffeine.newBuilder()
             .maximumWeight(Math.min(CACHE_BYTES, share * cacheSize))
-            .<String, Service.Answer>weigher(
-                (value, answer) ->
-                    (int) Math.max(share, (long) value.length() + answer.json().length))
+            .<String, Service.Answer>weigher((value, answer) ->
+                (int) Math.max(share, (long) value.length() + answer.json().length))
             .expireAfterWrite(cacheFor)
             .executor(Runnable::run)
             .build();
@@ -47,12 +46,12 @@ final class Lookup implements Transform, AutoCloseable {
     Map<String, List<Document>> byKey = new LinkedHashMap<>();
     for (Document document : batch) {
       JsonNode value = document.source().path(key);
-      if (value.isMissingNode() || value.isContainerNode()) {
+      if (value.isMissingNode() || value.isContainer()) {
         document.reject("It has no field \"" + key + "\" with a single value to look up.");
-      } else if (value.isNull() || value.asText().isEmpty()) {
+      } else if (value.isNull() || value.asString().isEmpty()) {
         document.source().putNull(into);
       } else {
-        byKey.computeIfAbsent(value.asText(), text -> new ArrayList<>()).add(document);
+        byKey.computeIfAbsent(value.asString(), text -> new ArrayList<>()).add(document);
       }
     }
     Map<String, Service.Answer> answers = new HashMap<>(cache.getAllPresent(byKey.keySet()));
@@ -64,9 +63,8 @@ final class Lookup implements Transform, AutoCloseable {
             cache.put(value, answer);
           }
         });
-    answers.forEach(
-        (value, answer) ->
-            requireNonNull(byKey.get(value)).forEach(document -> fill(document, answer)));
+    answers.forEach((value, answer) ->
+        requireNonNull(byKey.get(value)).forEach(document -> fill(document, answer)));
   }
 
   private void fill(Document document, Service.Answer answer) {

@@ -1,7 +1,5 @@
 package dev.pgbell.transform;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.config.Durations;
 import dev.pgbell.spi.Plugin;
 import dev.pgbell.spi.Transform;
@@ -14,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The built-in {@code lookup}, which adds what an HTTP service says about a field's value. */
 public final class LookupPlugin implements Plugin {
@@ -43,7 +43,7 @@ public final class LookupPlugin implements Plugin {
     require(
         timeout.compareTo(LONGEST_TIMEOUT) <= 0,
         "Its \"timeout\" may be at most 8s, or documents would be too old to send.");
-    String size = settings.path("cache_size").asText("10000");
+    String size = scalar(settings, "cache_size", "10000");
     require(size.matches("\\d{1,9}"), "Its \"cache_size\" must be a whole number.");
     Duration cacheFor = duration(settings, "cache_for", "5m");
     return new Lookup(
@@ -73,46 +73,46 @@ public final class LookupPlugin implements Plugin {
     Map<String, String> headers = new HashMap<>();
     given
         .properties()
-        .forEach(header -> headers.put(header.getKey(), header.getValue().asText().strip()));
+        .forEach(header -> headers.put(header.getKey(), header.getValue().asString("").strip()));
     require(
         (given.isMissingNode() || given.isObject())
             && headers.entrySet().stream()
-                .allMatch(
-                    header ->
-                        header.getKey().matches("[\\w-]+")
-                            && header.getValue().matches("\\p{Print}+")),
+                .allMatch(header ->
+                    header.getKey().matches("[\\w-]+") && header.getValue().matches("\\p{Print}+")),
         "Its \"headers\" must be \"Name: value\" entries, each on one line.");
     return headers;
   }
 
   private static String text(ObjectNode given, String name) {
-    require(
-        given.hasNonNull(name) && !given.get(name).asText().isBlank(),
-        "Its \"" + name + "\" is missing. Add it.");
-    return given.get(name).asText();
+    String text = scalar(given, name, "");
+    require(!text.isBlank(), "Its \"" + name + "\" is missing. Add it.");
+    return text;
+  }
+
+  private static String scalar(ObjectNode given, String name, String otherwise) {
+    JsonNode value = given.path(name);
+    require(!value.isContainer(), "Its \"" + name + "\" must be one value, not a list or a map.");
+    return value.asString(otherwise);
   }
 
   private static Duration duration(ObjectNode given, String name, String otherwise) {
-    return Durations.parse(given.path(name).asText(otherwise))
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "Its \"" + name + "\" must be " + Durations.FORM + "."));
+    return Durations.parse(scalar(given, name, otherwise))
+        .orElseThrow(() ->
+            new IllegalArgumentException("Its \"" + name + "\" must be " + Durations.FORM + "."));
   }
 
   private static void refuseOthers(ObjectNode given, String what, String... known) {
     given
-        .fieldNames()
-        .forEachRemaining(
-            name ->
-                require(
-                    List.of(known).contains(name),
-                    "\""
-                        + Words.withoutValue(name)
-                        + "\" is not one of its "
-                        + what
-                        + ". "
-                        + Words.suggest(name, List.of(known))));
+        .propertyNames()
+        .forEach(name ->
+            require(
+                List.of(known).contains(name),
+                "\""
+                    + Words.withoutValue(name)
+                    + "\" is not one of its "
+                    + what
+                    + ". "
+                    + Words.suggest(name, List.of(known))));
   }
 
   private static void require(boolean condition, String otherwise) {

@@ -2,8 +2,6 @@ package dev.pgbell.transform;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.spi.PgbellException;
 import dev.pgbell.support.Json;
 import dev.pgbell.support.Lists;
@@ -28,6 +26,9 @@ import org.apache.http.client.methods.HttpGet;
 import org.apache.http.impl.client.CloseableHttpClient;
 import org.apache.http.impl.client.HttpClients;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
 
 /** An HTTP service that answers for one key at a time. Messages show its host alone. */
 final class Service implements AutoCloseable {
@@ -145,7 +146,7 @@ final class Service implements AutoCloseable {
           .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .readValue(body);
       return new Answer(body, null);
-    } catch (IOException e) {
+    } catch (JacksonException e) {
       throw new PgbellException("The answer of " + host + " is not JSON. Check \"url\".", false);
     }
   }

@@ -54,8 +54,8 @@ final class History {
       long age = now - point.at();
       if (age > DETAILED_MILLIS
           && !kept.isEmpty()
-          && Lists.last(kept).at() / SPARSE_MILLIS == point.at() / SPARSE_MILLIS) {
-        if (severity(point) > severity(Lists.last(kept))) {
+          && kept.getLast().at() / SPARSE_MILLIS == point.at() / SPARSE_MILLIS) {
+        if (severity(point) > severity(kept.getLast())) {
           kept.set(kept.size() - 1, point);
         }
       } else if (age >= 0 && age <= KEPT_MILLIS) {

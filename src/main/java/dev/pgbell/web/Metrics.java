@@ -152,10 +152,9 @@ final class Metrics {
         name,
         help,
         indexes.stream()
-            .flatMap(
-                index ->
-                    value.apply(index).stream()
-                        .map(number -> MultiGauge.Row.of(Tags.of("index", index.name()), number))));
+            .flatMap(index ->
+                value.apply(index).stream()
+                    .map(number -> MultiGauge.Row.of(Tags.of("index", index.name()), number))));
   }
 
   private void set(String name, String help, Stream<MultiGauge.Row<Number>> rows) {

@@ -49,14 +49,13 @@ record Verdict(Level level, String headline, List<Finding> findings) {
       return new Verdict(Level.OK, "Search is up to date", List.of());
     }
     Map<String, List<String>> indexesByMessage = new LinkedHashMap<>();
-    symptoms.forEach(
-        symptom ->
-            indexesByMessage
-                .computeIfAbsent(symptom.message(), first -> new ArrayList<>())
-                .add(symptom.index()));
+    symptoms.forEach(symptom ->
+        indexesByMessage
+            .computeIfAbsent(symptom.message(), first -> new ArrayList<>())
+            .add(symptom.index()));
     return new Verdict(
-        symptoms.get(0).level(),
-        symptoms.get(0).headline(),
+        symptoms.getFirst().level(),
+        symptoms.getFirst().headline(),
         Lists.map(indexesByMessage.entrySet(), cause -> finding(cause.getValue(), cause.getKey())));
   }
 
@@ -96,7 +95,7 @@ record Verdict(Level level, String headline, List<Finding> findings) {
                 part.problem()));
       }
     }
-    return symptoms;
+    return List.copyOf(symptoms);
   }
 
   private static Optional<Symptom> delivery(Status.Index index, Duration maxLag) {

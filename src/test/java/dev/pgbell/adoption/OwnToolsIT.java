@@ -67,7 +67,7 @@ class OwnToolsIT {
     pgbell.ok("run", "--once");
     db.execute("UPDATE shop.brand SET name = 'Apex'");
     pgbell.ok("run", "--once");
-    assertThat(sandbox.search().source("branded", 1).path("brand").asText()).isEqualTo("Apex");
+    assertThat(sandbox.search().source("branded", 1).path("brand").asString()).isEqualTo("Apex");
 
     Database fresh = sandbox.own(Sandbox.create()).db();
     assertThat(flyway(fresh).migrate().migrationsExecuted).isEqualTo(3);
@@ -175,7 +175,7 @@ class OwnToolsIT {
     pgbell.ok("run", "--once");
     db.execute("UPDATE shop.item SET name = 'rocket'");
     pgbell.ok("run", "--once");
-    assertThat(sandbox.search().source("items", 1).path("label").asText())
+    assertThat(sandbox.search().source("items", 1).path("label").asString())
         .isEqualTo("${flyway} :psql \\q $$; é rocket");
   }
 

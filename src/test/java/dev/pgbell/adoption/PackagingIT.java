@@ -32,10 +32,9 @@ class PackagingIT {
             .toList();
     assertThat(names)
         .contains("init", "run", "uninstall")
-        .allSatisfy(
-            name ->
-                assertThat(pgbell.ok(name, "--help").out())
-                    .contains("Usage: pgbell " + name, "Example: "));
+        .allSatisfy(name ->
+            assertThat(pgbell.ok(name, "--help").out())
+                .contains("Usage: pgbell " + name, "Example: "));
     assertThat(pgbell.run().hasStatus(2).err()).contains("pgbell --help");
   }
 

@@ -1,10 +1,10 @@
 package dev.pgbell.benchmark;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Unchecked;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
 
 /** pgbell and Debezium take turns at the same first load, drain and single changes. */
 final class AgainstDebezium implements Measurement {
@@ -57,11 +57,10 @@ final class AgainstDebezium implements Measurement {
     Drain.rate(rig, awaitDelivery);
     rig.settle();
     figures.update.add(
-        Samples.seconds(
-            () -> {
-              int rows = rig.bulkUpdate();
-              figures.drain.add(rows / Samples.seconds(awaitDelivery));
-            }));
+        Samples.seconds(() -> {
+          int rows = rig.bulkUpdate();
+          figures.drain.add(rows / Samples.seconds(awaitDelivery));
+        }));
     Probe probe = Probe.warmedUp(rig);
     IntStream.range(0, rig.scaled(CHANGES_PER_REPEAT))
         .forEach(i -> figures.latency.add(probe.millis()));

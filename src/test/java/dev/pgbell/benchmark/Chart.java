@@ -33,11 +33,11 @@ final class Chart {
 
   String svg() {
     return """
-        <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="13">
-        <rect width="100%%" height="100%%" rx="6" fill="#fff"/>
-        %s
-        </svg>
-        """
+    <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="13">
+    <rect width="100%%" height="100%%" rx="6" fill="#fff"/>
+    %s
+    </svg>
+    """
         .formatted(
             2 * PANEL_WIDTH, 8 + (panels.size() + 1) / 2 * PANEL_HEIGHT, String.join("\n", panels));
   }

@@ -2,19 +2,20 @@ package dev.pgbell.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.JarCli;
 import dev.pgbell.testing.PostgresAddress;
 import dev.pgbell.testing.Unchecked;
 import dev.pgbell.testing.Waiting;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import tools.jackson.databind.JsonNode;
 
 /** Runs {@link DebeziumPeer} on the shop's products, in the heap that pgbell gets. */
 final class Debezium implements AutoCloseable {
   private static final String POM = "src/test/resources/debezium/pom.xml";
 
   /** The defaults poll every 500 ms, in batches of 2,048. */
+  @SuppressWarnings("InlineFormatString")
   private static final String PROPERTIES =
       """
       name=peer
@@ -76,12 +77,11 @@ final class Debezium implements AutoCloseable {
   static String classPath(Path folder) {
     Path file = folder.resolve("peer.classpath");
     Path output = folder.resolve("maven.log");
-    return Unchecked.get(
-        () -> {
-          int status = start(output, "mvn", "-q", "-f", POM, "-Dmdep.outputFile=" + file).waitFor();
-          assertThat(status).as(Files.readString(output)).isZero();
-          return Files.readString(file);
-        });
+    return Unchecked.get(() -> {
+      int status = start(output, "mvn", "-q", "-f", POM, "-Dmdep.outputFile=" + file).waitFor();
+      assertThat(status).as(Files.readString(output)).isZero();
+      return Files.readString(file);
+    });
   }
 
   ProcessHandle process() {
@@ -89,12 +89,11 @@ final class Debezium implements AutoCloseable {
   }
 
   private static Process start(Path output, String... command) {
-    return Unchecked.get(
-        () ->
-            new ProcessBuilder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile())
-                .start());
+    return Unchecked.get(() ->
+        new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile())
+            .start());
   }
 
   @Override

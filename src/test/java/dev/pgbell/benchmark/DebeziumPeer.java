@@ -74,14 +74,13 @@ public final class DebeziumPeer {
       bulk(changes);
     } else {
       IntStream.range(0, THREADS)
-          .mapToObj(
-              i ->
-                  changes.subList(changes.size() * i / THREADS, changes.size() * (i + 1) / THREADS))
+          .mapToObj(i ->
+              changes.subList(changes.size() * i / THREADS, changes.size() * (i + 1) / THREADS))
           .map(share -> CompletableFuture.runAsync(() -> bulk(share), senders))
           .toList()
           .forEach(CompletableFuture::join);
     }
-    committer.markProcessed(events.get(events.size() - 1));
+    committer.markProcessed(events.getLast());
     committer.markBatchFinished();
     if (changes.stream()
         .anyMatch(change -> "last".equals(change.getStruct("source").get("snapshot")))) {

@@ -60,7 +60,7 @@ final class DelayLine implements AutoCloseable {
       byte[] buffer = new byte[1 << 16];
       for (int length; (length = from.getInputStream().read(buffer)) >= 0; ) {
         byte[] piece = Arrays.copyOf(buffer, length);
-        var unused =
+        var _ =
             later.schedule(
                 () -> untilClosed(() -> to.getOutputStream().write(piece)),
                 delay.toNanos(),

@@ -48,16 +48,15 @@ final class Embedded implements Measurement {
       calls.put("await", () -> pgbell.await(Rig.LONGEST_STEP));
       calls.put("resync of one id", () -> pgbell.resync(Workload.INDEX, List.of("1")));
       return calls.entrySet().stream()
-          .map(
-              call ->
-                  "%s %.0f ms"
-                      .formatted(
-                          call.getKey(),
-                          1000
-                              * Samples.of(
-                                      rig.repeats(),
-                                      () -> Samples.seconds(() -> Unchecked.run(call.getValue())))
-                                  .median()))
+          .map(call ->
+              "%s %.0f ms"
+                  .formatted(
+                      call.getKey(),
+                      1000
+                          * Samples.of(
+                                  rig.repeats(),
+                                  () -> Samples.seconds(() -> Unchecked.run(call.getValue())))
+                              .median()))
           .collect(Collectors.joining(", "));
     }
   }

@@ -2,8 +2,6 @@ package dev.pgbell.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.testing.Database;
 import dev.pgbell.testing.Documents;
 import dev.pgbell.testing.Json;
@@ -13,6 +11,8 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.stream.LongStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Compares every document with the workload's own SQL, a range at a time so that it fits. */
 final class IndexCheck {
@@ -42,8 +42,9 @@ final class IndexCheck {
       if (document.has("_source")) {
         ObjectNode source = (ObjectNode) document.get("_source");
         // The peer spells the same instant differently.
-        source.put("updated_at", source.path("updated_at").asText().replace(".000000Z", "+00:00"));
-        actual.put(document.get("_id").asText(), source);
+        source.put(
+            "updated_at", source.path("updated_at").asString().replace(".000000Z", "+00:00"));
+        actual.put(document.get("_id").asString(), source);
       }
     }
     Documents.assertSame(actual, expected);

@@ -43,11 +43,10 @@ final class KafkaRate implements Measurement {
     long consumed = kafka.committed(GROUP) + ids.size();
     Runnable commit = kafka.sendUncommitted(topic, ids);
     return ids.size()
-        / Samples.seconds(
-            () -> {
-              commit.run();
-              Waiting.await().until(() -> kafka.committed(GROUP) >= consumed);
-              rig.awaitDelivery();
-            });
+        / Samples.seconds(() -> {
+          commit.run();
+          Waiting.await().until(() -> kafka.committed(GROUP) >= consumed);
+          rig.awaitDelivery();
+        });
   }
 }

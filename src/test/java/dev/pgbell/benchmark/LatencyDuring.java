@@ -51,12 +51,11 @@ enum LatencyDuring implements Measurement {
     Samples millis = new Samples();
     BooleanSupplier ended = begin(rig);
     double seconds =
-        Samples.seconds(
-            () -> {
-              do {
-                millis.add(probe.millis());
-              } while (!ended.getAsBoolean());
-            });
+        Samples.seconds(() -> {
+          do {
+            millis.add(probe.millis());
+          } while (!ended.getAsBoolean());
+        });
     return "%s; the work took %.1f s, and the gateway %.0f MB resident"
         .formatted(millis.asLatency(), seconds, Memory.peakMegabytes(gateway.process()));
   }

@@ -74,12 +74,11 @@ final class Probe {
   private long viewsByGet(int id) {
     URI document =
         rig.search().url().resolve("/" + rig.search().prefix() + Workload.INDEX + "/_source/" + id);
-    return Unchecked.get(
-        () -> {
-          try (InputStream source = document.toURL().openStream()) {
-            return Json.json(new String(source.readAllBytes(), UTF_8)).get("views").asLong();
-          }
-        });
+    return Unchecked.get(() -> {
+      try (InputStream source = document.toURL().openStream()) {
+        return Json.json(new String(source.readAllBytes(), UTF_8)).get("views").asLong();
+      }
+    });
   }
 
   private long viewsBySearch(int id) {

@@ -3,7 +3,6 @@ package dev.pgbell.benchmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Database;
 import dev.pgbell.testing.Json;
 import dev.pgbell.testing.Search;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import tools.jackson.databind.JsonNode;
 
 /** The limit of the search server: ready-made bulk bodies, three threads and one refresh. */
 final class Replay {
@@ -28,9 +28,8 @@ final class Replay {
     for (int first = 1; first <= products; first += BATCH) {
       StringBuilder body = new StringBuilder();
       db.documents(workload.documentsQuery(), first, first + BATCH - 1)
-          .forEach(
-              (id, source) ->
-                  body.append("{\"index\":{\"_id\":\"" + id + "\"}}\n" + source + "\n"));
+          .forEach((id, source) ->
+              body.append("{\"index\":{\"_id\":\"" + id + "\"}}\n" + source + "\n"));
       bodies.add(body.toString().getBytes(UTF_8));
     }
   }
@@ -51,11 +50,10 @@ final class Replay {
     createIndex(search, INDEX, mappings);
     List<Callable<JsonNode>> requests = bodies.stream().map(this::bulk).toList();
     double seconds =
-        Samples.seconds(
-            () -> {
-              Parallel.run(THREADS, requests);
-              search.refresh(INDEX);
-            });
+        Samples.seconds(() -> {
+          Parallel.run(THREADS, requests);
+          search.refresh(INDEX);
+        });
     assertThat(search.count(INDEX)).as("documents replayed").isEqualTo(products);
     search.deleteIndex(INDEX);
     return products / seconds;

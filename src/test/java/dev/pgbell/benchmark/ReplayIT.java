@@ -34,9 +34,8 @@ class ReplayIT {
   void theCheckFindsAStaleEmbed() {
     Shop.load(db, 5);
     db.documents(Workload.JOINED.documentsQuery(), 1, 5)
-        .forEach(
-            (id, source) ->
-                search.request("PUT", "/{prefix}products/_doc/" + id, source.toString()).ok());
+        .forEach((id, source) ->
+            search.request("PUT", "/{prefix}products/_doc/" + id, source.toString()).ok());
     IndexCheck.assertRight(db, search, Workload.JOINED);
 
     db.execute("UPDATE variant SET stock = -1 WHERE product_id = 3");

@@ -1,6 +1,5 @@
 package dev.pgbell.benchmark;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Cli;
 import dev.pgbell.testing.Command;
 import dev.pgbell.testing.Database;
@@ -16,6 +15,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import tools.jackson.databind.JsonNode;
 
 /** The shop, the packaged JAR, and the steps that measurements share. */
 final class Rig implements AutoCloseable {
@@ -102,7 +102,7 @@ final class Rig implements AutoCloseable {
                 .request("GET", "/_nodes/_local?filter_path=nodes.*.version")
                 .ok()
                 .findValue("version")
-                .asText());
+                .asString());
   }
 
   /** Runs a command that must succeed, and returns the seconds from its start to its exit. */
@@ -145,10 +145,9 @@ final class Rig implements AutoCloseable {
   /** Starts a gateway, and returns once it serves every index. */
   Command startLoading() {
     gateway = pgbell.start("run");
-    await(
-        () ->
-            gateway.err().contains("Following changes")
-                && db().number("SELECT count(*) FROM pgbell.generation WHERE NOT serving") == 0);
+    await(() ->
+        gateway.err().contains("Following changes")
+            && db().number("SELECT count(*) FROM pgbell.generation WHERE NOT serving") == 0);
     return gateway;
   }
 

@@ -56,13 +56,12 @@ record Shape(String name, int rows, String key, String id, String select) {
 
   private static String columns(int plain, int json) {
     return IntStream.range(0, plain + json)
-        .mapToObj(
-            c ->
-                (c >= plain
-                        ? "jsonb_build_object('title', 'row ' || i, 'tags', ARRAY[i % 5, i % 7])"
-                        : c % 2 == 0 ? "i * " + c : "'value ' || (i + " + c + ") % 100")
-                    + " AS c"
-                    + c)
+        .mapToObj(c ->
+            (c >= plain
+                    ? "jsonb_build_object('title', 'row ' || i, 'tags', ARRAY[i % 5, i % 7])"
+                    : c % 2 == 0 ? "i * " + c : "'value ' || (i + " + c + ") % 100")
+                + " AS c"
+                + c)
         .collect(Collectors.joining(", "));
   }
 }

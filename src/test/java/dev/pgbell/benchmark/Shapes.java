@@ -28,9 +28,8 @@ final class Shapes implements Measurement {
       tables.forEach(table -> shape.create(rig.db(), table, rows));
       rig.install(
           tables.stream()
-              .map(
-                  table ->
-                      "  %1$s: {table: %1$s, settings: {number_of_replicas: 0}}\n".formatted(table))
+              .map(table ->
+                  "  %1$s: {table: %1$s, settings: {number_of_replicas: 0}}\n".formatted(table))
               .collect(Collectors.joining("", "indexes:\n", "")));
       double load = rig.time("run", "--once");
       rig.startLoading();
@@ -57,10 +56,9 @@ final class Shapes implements Measurement {
   private static void searchForChange(Rig rig) {
     long n = rig.db().number("UPDATE t0 SET n = n + 1 WHERE id = 1 RETURNING n");
     Waiting.await()
-        .until(
-            () ->
-                rig.search().request("GET", "/{prefix}t0/_count?q=n:" + n).ok().get("count").asInt()
-                    == 1);
+        .until(() ->
+            rig.search().request("GET", "/{prefix}t0/_count?q=n:" + n).ok().get("count").asInt()
+                == 1);
   }
 
   private static String pagila(Rig shop) {

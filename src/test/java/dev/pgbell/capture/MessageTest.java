@@ -23,20 +23,20 @@ class MessageTest {
       quoteCharacter = '`',
       textBlock =
           """
-      7                                    | {"id": 8}                                                      | [[7]]
-      "7"                                  |                                                                | [[7]]
-      {"id": 9007199254740993}             |                                                                | [[9007199254740993]]
-      {"schema": {}, "payload": {"id": 7}} |                                                                | [[7]]
-      {"schema": {}, "payload": 7}         |                                                                | [[7]]
-                                           | 7                                                              | [[7]]
-      event-1                              | {"id": 7}                                                      | [[7]]
-      {"tenant": 1}                        | {"id": 7, "op": "rename"}                                      | [[7]]
-                                           | {"op": "u", "before": {"id": 7}, "after": {"id": 8}}           | [[7], [8]]
-                                           | {"schema": {}, "payload": {"op": "d", "before": {"id": 7}}}    | [[7]]
-      {"id": null}                         | {"id": [7]}                                                    | []
-      "\\u0000"                            | ``                                                             | []
-                                           |                                                                | []
-      """)
+          7                                    | {"id": 8}                                                      | [[7]]
+          "7"                                  |                                                                | [[7]]
+          {"id": 9007199254740993}             |                                                                | [[9007199254740993]]
+          {"schema": {}, "payload": {"id": 7}} |                                                                | [[7]]
+          {"schema": {}, "payload": 7}         |                                                                | [[7]]
+                                               | 7                                                              | [[7]]
+          event-1                              | {"id": 7}                                                      | [[7]]
+          {"tenant": 1}                        | {"id": 7, "op": "rename"}                                      | [[7]]
+                                               | {"op": "u", "before": {"id": 7}, "after": {"id": 8}}           | [[7], [8]]
+                                               | {"schema": {}, "payload": {"op": "d", "before": {"id": 7}}}    | [[7]]
+          {"id": null}                         | {"id": [7]}                                                    | []
+          "\\u0000"                            | ``                                                             | []
+                                               |                                                                | []
+          """)
   void theKeyIsReadFirstAndThenTheValue(String key, String value, String expected) {
     assertThat(Message.read(bytes(key), bytes(value), ID, IdFormat.plain(1)).keys())
         .hasToString(expected);

@@ -91,12 +91,12 @@ class ConfigTest {
         read(
             FILE.replace("items:", "items: &base")
                 + """
-          other:
-            table: other
-            <<: *base
-            embed:
-              # brand: {table: brand}
-        """);
+                  other:
+                    table: other
+                    <<: *base
+                    embed:
+                      # brand: {table: brand}
+                """);
     assertThat(config.index("other").rows().table().value()).isEqualTo("other");
     assertThat(config.index("other").rows().where()).isEqualTo(index(config).rows().where());
     assertThat(config.index("other").rows().embeds()).isEmpty();
@@ -120,25 +120,25 @@ class ConfigTest {
       quoteCharacter = '`',
       textBlock =
           """
-      table: other => "table" appears twice under "items"
-      Exclude: [a] => Did you mean "exclude"?
-      indexedAt: a => Did you mean "indexed_at"?
-      exclude: [a] => do not go together
-      pipeline: => expects a value
-      pipeline: null => Remove the line to leave it unset
-      version: true => a name, not a switch
-      indexed_at: no => a name, not a switch
-      id: {id} => Put quotes around one that starts with {
-      id: !x => quotes around a value that starts with !
-      id: a: b => put quotes around a value that holds ": "
-      id: ${UNSET} => UNSET is not set
-      verify: {every: 24} => such as 500ms, 30s
-      embed: [brand] => "key: value" entries
-      embed: {a: } => "table" is missing under "a"
-      embed: {a: {table: t, limit: 0}} => a whole number above 0
-      embed: {a: {table: t, limit: 99999999999}} => a whole number above 0
-      embed: {a: {table: t, flatten: maybe}} => true or false
-      """)
+          table: other => "table" appears twice under "items"
+          Exclude: [a] => Did you mean "exclude"?
+          indexedAt: a => Did you mean "indexed_at"?
+          exclude: [a] => do not go together
+          pipeline: => expects a value
+          pipeline: null => Remove the line to leave it unset
+          version: true => a name, not a switch
+          indexed_at: no => a name, not a switch
+          id: {id} => Put quotes around one that starts with {
+          id: !x => quotes around a value that starts with !
+          id: a: b => put quotes around a value that holds ": "
+          id: ${UNSET} => UNSET is not set
+          verify: {every: 24} => such as 500ms, 30s
+          embed: [brand] => "key: value" entries
+          embed: {a: } => "table" is missing under "a"
+          embed: {a: {table: t, limit: 0}} => a whole number above 0
+          embed: {a: {table: t, limit: 99999999999}} => a whole number above 0
+          embed: {a: {table: t, flatten: maybe}} => true or false
+          """)
   void aMistakeIsRefusedWithItsLine(String line, String cause) {
     assertThat(refusal(FILE + "    " + line)).contains("pgbell.yml:12: ", cause);
   }

@@ -61,10 +61,8 @@ class DemoIT {
     eventually(() -> assertThat(shell(suggestions("curl").get(0))).contains("Compost in winter"));
     assertThat(shell(suggestions("curl").get(1))).contains("Carrots in heavy clay");
     type(suggestions("GET").get(0));
-    eventually(
-        () ->
-            assertThat(output())
-                .containsSubsequence("Found: 1", "\"title\":\"Compost in winter\""));
+    eventually(() ->
+        assertThat(output()).containsSubsequence("Found: 1", "\"title\":\"Compost in winter\""));
     assertThat(shell(String.join(" && ", suggestions("pgbell"))))
         .containsSubsequence(
             "articles: live", "checked 7 documents, no differences", "It is serving");
@@ -77,10 +75,8 @@ class DemoIT {
   @Test
   void aSignalWhileTheServersStartLeavesNothingBehind() throws IOException {
     start();
-    watchUntil(
-        () ->
-            demo.descendants()
-                .anyMatch(child -> child.info().command().orElse("").endsWith("java")));
+    watchUntil(() ->
+        demo.descendants().anyMatch(child -> child.info().command().orElse("").endsWith("java")));
 
     demo.destroy();
     watchUntil(() -> !demo.isAlive());
@@ -123,20 +119,18 @@ class DemoIT {
     Waiting.await()
         .atMost(Duration.ofMinutes(3))
         .pollInterval(Duration.ofMillis(100))
-        .until(
-            () -> {
-              demo.descendants().forEach(started::add);
-              return condition.getAsBoolean();
-            });
+        .until(() -> {
+          demo.descendants().forEach(started::add);
+          return condition.getAsBoolean();
+        });
   }
 
   /** A process that has ended has no command, even while nothing has reaped it. */
   private void assertNothingIsLeft() {
     assertThat(started).hasSizeGreaterThan(1);
-    eventually(
-        () ->
-            assertThat(started.stream().flatMap(process -> process.info().commandLine().stream()))
-                .isEmpty());
+    eventually(() ->
+        assertThat(started.stream().flatMap(process -> process.info().commandLine().stream()))
+            .isEmpty());
     assertThat(scratch).isEmptyDirectory();
   }
 

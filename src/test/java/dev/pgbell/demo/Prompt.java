@@ -1,7 +1,5 @@
 package dev.pgbell.demo;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.pgbell.testing.Database;
 import dev.pgbell.testing.Search;
 import dev.pgbell.testing.Session;
@@ -13,6 +11,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.StringJoiner;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /**
  * Runs the SQL and searches that are typed, because the demo's PostgreSQL comes without {@code

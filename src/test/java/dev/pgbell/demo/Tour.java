@@ -1,6 +1,5 @@
 package dev.pgbell.demo;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Command;
 import dev.pgbell.testing.Database;
 import dev.pgbell.testing.Search;
@@ -8,6 +7,7 @@ import dev.pgbell.testing.Waiting;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.stream.LongStream;
+import tools.jackson.databind.JsonNode;
 
 /** Changes rows, and shows each change arriving with the time it took. */
 final class Tour {
@@ -25,10 +25,9 @@ final class Tour {
 
   void showFirstLoad() {
     long articles = db.number("SELECT count(*) FROM article");
-    await(
-        () ->
-            hits("articles", "*").size() == articles
-                && hits("tagged_articles", "*").size() == articles);
+    await(() ->
+        hits("articles", "*").size() == articles
+            && hits("tagged_articles", "*").size() == articles);
     System.out.printf("Both indexes hold all %d articles.%n", articles);
   }
 
@@ -55,10 +54,8 @@ final class Tour {
   /** The first changes also pay for loading classes in two JVMs. */
   void showUsualDelay() {
     long[] delays =
-        LongStream.generate(
-                () ->
-                    millisToArrive(
-                        "UPDATE article SET published_at = now() WHERE id = 1", "articles"))
+        LongStream.generate(() ->
+                millisToArrive("UPDATE article SET published_at = now() WHERE id = 1", "articles"))
             .limit(REPEATS)
             .sorted()
             .toArray();

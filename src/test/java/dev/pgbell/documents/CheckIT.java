@@ -3,7 +3,6 @@ package dev.pgbell.documents;
 import static dev.pgbell.testing.Json.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Unchecked;
 import java.nio.file.Files;
 import java.util.List;
@@ -13,6 +12,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** What {@code check} refuses and advises, and what {@code preview} shows. */
 class CheckIT {
@@ -59,7 +59,8 @@ class CheckIT {
         CREATE FUNCTION tagged(int, int) RETURNS boolean STABLE LANGUAGE sql AS 'SELECT EXISTS (TABLE tag)';
         CREATE OPERATOR ### (LEFTARG = int, RIGHTARG = int, FUNCTION = tagged);
         INSERT INTO account VALUES (1, 'writer');
-        INSERT INTO post VALUES (1, 'First', NULL, 1), (2, 'Draft', NULL, NULL)""");
+        INSERT INTO post VALUES (1, 'First', NULL, 1), (2, 'Draft', NULL, NULL)\
+        """);
   }
 
   @Test
@@ -135,7 +136,7 @@ class CheckIT {
     assertThat(
             json(blog.pgbell.ok("preview", "posts", "--mapping").out())
                 .at("/properties/by/properties/name/type")
-                .asText())
+                .asString())
         .isEqualTo("text");
     assertThat(blog.pgbell.run("preview", "posts", "2").hasStatus(1).err())
         .contains("no row with the id \"2\" that passes \"where\"");

@@ -2,7 +2,6 @@ package dev.pgbell.documents;
 
 import static dev.pgbell.documents.Schema.pick;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.documents.Schema.Pointer;
 import dev.pgbell.documents.Schema.Table;
 import dev.pgbell.testing.Json;
@@ -21,6 +20,7 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A random index over a {@link Schema}, and its oracle. Each choice adds a key to the configuration
@@ -77,13 +77,10 @@ final class Definition {
   Map<String, JsonNode> documents(Function<Table, List<Map<String, Object>>> rawRows) {
     schema
         .tables()
-        .forEach(
-            table ->
-                data.put(
-                    table,
-                    rawRows.apply(table).stream()
-                        .map(values -> new Row(values, Map.of()))
-                        .toList()));
+        .forEach(table ->
+            data.put(
+                table,
+                rawRows.apply(table).stream().map(values -> new Row(values, Map.of())).toList()));
     return data.get(root).stream()
         .filter(filter)
         .collect(
@@ -139,8 +136,7 @@ final class Definition {
     Predicate<Row> when = condition(keys, "when", parent);
     Predicate<Row> where = condition(keys, "where", way.table());
     // Sorting is stable, so ancestors stay in the order in which they come.
-    Comparator<Row> order =
-        keys.containsKey("recursive") ? Comparator.comparing(row -> 0) : order(keys, way);
+    Comparator<Row> order = keys.containsKey("recursive") ? (_, _) -> 0 : order(keys, way);
     boolean flatten = oneIn(5);
     int limit = !way.many() ? 1 : flatten ? 1 : oneIn(4) ? 2 : Integer.MAX_VALUE;
     if (way.many() && limit < Integer.MAX_VALUE) {
@@ -226,9 +222,8 @@ final class Definition {
         row ->
             referrers(down, row)
                 .sorted(byKey(down.from()))
-                .flatMap(
-                    link ->
-                        target(onward, link).map(found -> new Row(found.values(), link.values()))));
+                .flatMap(link ->
+                    target(onward, link).map(found -> new Row(found.values(), link.values()))));
   }
 
   private Stream<Row> target(Pointer pointer, Row row) {

@@ -19,7 +19,8 @@ class DeliveryKeysIT {
         """
         CREATE TABLE brand (id int PRIMARY KEY, name text, visits int);
         CREATE TABLE product (id int PRIMARY KEY, brand_id int REFERENCES brand);
-        INSERT INTO brand VALUES (1, 'Acme', 0), (2, 'Forge', 0)""");
+        INSERT INTO brand VALUES (1, 'Acme', 0), (2, 'Forge', 0)\
+        """);
   }
 
   @Test
@@ -67,12 +68,12 @@ class DeliveryKeysIT {
   void indexedAtRecordsEachWriteAndVerifyIgnoresIt() {
     shop.serve("brands: {table: brand, indexed_at: seen}");
     OffsetDateTime loaded =
-        OffsetDateTime.parse(shop.search.source("brands", 1).get("seen").asText());
+        OffsetDateTime.parse(shop.search.source("brands", 1).get("seen").asString());
     shop.change("UPDATE brand SET name = 'Apex' WHERE id = 1");
 
-    assertThat(OffsetDateTime.parse(shop.search.source("brands", 1).get("seen").asText()))
+    assertThat(OffsetDateTime.parse(shop.search.source("brands", 1).get("seen").asString()))
         .isAfter(loaded);
-    assertThat(shop.mappings("brands").at("/seen/type").asText()).isEqualTo("date");
+    assertThat(shop.mappings("brands").at("/seen/type").asString()).isEqualTo("date");
     shop.pgbell.ok("verify", "brands");
   }
 

@@ -1,6 +1,5 @@
 package dev.pgbell.documents;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Cli;
 import dev.pgbell.testing.Command;
 import dev.pgbell.testing.Database;
@@ -11,6 +10,7 @@ import dev.pgbell.testing.Search;
 import dev.pgbell.testing.Servers;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /** A sandbox with a gateway, as tests of documents use it. */
 final class Deployment implements AutoCloseable {
@@ -78,7 +78,7 @@ final class Deployment implements AutoCloseable {
             "{\"query\": " + query.replace('\'', '"') + "}")
         .ok()
         .at("/hits/hits")
-        .findValuesAsText("_id");
+        .findValuesAsString("_id");
   }
 
   /** The mappings of an index's top-level fields. */

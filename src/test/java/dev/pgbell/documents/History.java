@@ -122,11 +122,10 @@ record History(Schema schema, Random random) {
   private static String repeat(int times, Supplier<String> statement) {
     return Stream.generate(statement)
         .limit(times)
-        .map(
-            sql ->
-                "BEGIN "
-                    + sql
-                    + "; EXCEPTION WHEN integrity_constraint_violation OR lock_not_available OR transaction_rollback THEN NULL; END;")
+        .map(sql ->
+            "BEGIN "
+                + sql
+                + "; EXCEPTION WHEN integrity_constraint_violation OR lock_not_available OR transaction_rollback THEN NULL; END;")
         .collect(Collectors.joining(" ", "DO $$ BEGIN ", " END $$"));
   }
 }

@@ -20,7 +20,8 @@ class NamesIT {
         CREATE TABLE "My Shop"."It's ""odd"" %s ?; $$ ${x} \\" (
           "Key ""1"" ?" text PRIMARY KEY, "größe: 100%" int, "null" text, "$body$ -- #" text, "Order" int REFERENCES "My Shop"."order");
         INSERT INTO "order" VALUES (1, 'public');
-        INSERT INTO "My Shop"."order" VALUES (1, 'a', 'b', 1)""");
+        INSERT INTO "My Shop"."order" VALUES (1, 'a', 'b', 1)\
+        """);
     String odd = "\"My Shop\".\"It's \"\"odd\"\" %s ?; $$ ${x} \\\"";
     String proposal =
         deployment
@@ -37,7 +38,8 @@ class NamesIT {
     deployment.assertIndex(
         "it_s_odd_s_x",
         """
-        SELECT "Key ""1"" ?", to_jsonb(odd) || '{"Order_order": {"select": 1, "on": "c", "no": "b", "public order": "renamed"}}' FROM\s"""
+        SELECT "Key ""1"" ?", to_jsonb(odd) || '{"Order_order": {"select": 1, "on": "c", "no": "b", "public order": "renamed"}}' FROM
+        """
             + odd
             + " AS odd");
     deployment.assertIndex("order", "SELECT id, to_jsonb(o) FROM public.\"order\" o");
@@ -49,7 +51,8 @@ class NamesIT {
         """
         CREATE TABLE found (key int PRIMARY KEY, found text, version int, document text, up int REFERENCES found, new text, old text);
         CREATE TABLE parent (c1 int PRIMARY KEY, parent text, child int REFERENCES found);
-        INSERT INTO found VALUES (1, 'a', 1, 'd', NULL), (2, 'b', 1, 'd', 1)""");
+        INSERT INTO found VALUES (1, 'a', 1, 'd', NULL), (2, 'b', 1, 'd', 1)\
+        """);
     deployment.serve(
         """
         found:
@@ -64,7 +67,8 @@ class NamesIT {
         .isEqualTo(
             json(
                 """
-        {"key": 2, "found": "b", "version": 1, "document": "d", "up": 1, "new": null, "old": null, "above": ["z"], "parent": "x,y"}"""));
+                {"key": 2, "found": "b", "version": 1, "document": "d", "up": 1, "new": null, "old": null, "above": ["z"], "parent": "x,y"}\
+                """));
   }
 
   @Test
@@ -72,19 +76,22 @@ class NamesIT {
     deployment.db.execute(
         """
         CREATE TABLE pair (a text, b text, PRIMARY KEY (a, b));
-        CREATE TABLE reading (at timestamptz, sensor char(5), level float8, UNIQUE (at, sensor))""");
+        CREATE TABLE reading (at timestamptz, sensor char(5), level float8, UNIQUE (at, sensor))\
+        """);
     deployment.serve(
         """
         pairs: {table: pair}
-        readings: {table: reading, key: [at, sensor], id: "{sensor}@{at}", columns: [level]}""");
+        readings: {table: reading, key: [at, sensor], id: "{sensor}@{at}", columns: [level]}\
+        """);
     deployment
         .db
         .session()
         .execute(
             """
-        SET TimeZone = 'Asia/Kathmandu';
-        INSERT INTO pair VALUES ('a:b', 'c'), ('a', 'b:c'), ('', 'NULL');
-        INSERT INTO reading VALUES ('2024-01-01 00:00Z', 's1', 1), ('2024-01-01 00:00Z', 's2', 2), (NULL, 's3', 3)""");
+            SET TimeZone = 'Asia/Kathmandu';
+            INSERT INTO pair VALUES ('a:b', 'c'), ('a', 'b:c'), ('', 'NULL');
+            INSERT INTO reading VALUES ('2024-01-01 00:00Z', 's1', 1), ('2024-01-01 00:00Z', 's2', 2), (NULL, 's3', 3)\
+            """);
     deployment.settle();
     assertThat(deployment.search.documents("pairs")).containsOnlyKeys("a\\:b:c", "a:b:c", ":NULL");
     assertThat(deployment.search.count("readings")).isEqualTo(2);

@@ -3,8 +3,6 @@ package dev.pgbell.documents;
 import static dev.pgbell.testing.Json.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.testing.Cli;
 import dev.pgbell.testing.Command;
 import dev.pgbell.testing.Pagila;
@@ -15,6 +13,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** After each test, a film index and a customer index must equal queries written by hand. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -59,7 +59,8 @@ class PagilaIT {
       LEFT JOIN (SELECT film_id, jsonb_agg(to_jsonb(a) - 'actor_id' - 'last_update' ORDER BY actor_id) AS actors
                  FROM film_actor JOIN actor a USING (actor_id) GROUP BY film_id) AS casts USING (film_id)
       LEFT JOIN (SELECT film_id, jsonb_agg(name ORDER BY name) AS categories
-                 FROM film_category JOIN category USING (category_id) GROUP BY film_id) AS genres USING (film_id)""";
+                 FROM film_category JOIN category USING (category_id) GROUP BY film_id) AS genres USING (film_id)\
+      """;
 
   private static final String CUSTOMERS =
       """
@@ -70,7 +71,8 @@ class PagilaIT {
       LEFT JOIN (SELECT customer_id, jsonb_agg(jsonb_build_object(
                    'amount', amount, 'payment_date', to_jsonb(payment_date AT TIME ZONE 'UTC') #>> '{}' || '+00:00')
                    ORDER BY payment_date, payment_id) AS payments
-                 FROM payment GROUP BY customer_id) AS paid USING (customer_id)""";
+                 FROM payment GROUP BY customer_id) AS paid USING (customer_id)\
+      """;
 
   @AutoClose private final Deployment pagila = new Deployment();
   private Command gateway;
@@ -81,7 +83,8 @@ class PagilaIT {
     pagila.db.execute(
         """
         ALTER TABLE film ADD premiere timestamp, ADD host inet, ADD runtime interval, ADD ages int4range,
-          ADD poster bytea, ADD studio point, ADD extras jsonb, ADD budget numeric, ADD code char(20)""");
+          ADD poster bytea, ADD studio point, ADD extras jsonb, ADD budget numeric, ADD code char(20)\
+        """);
     for (int column = 1; column <= 40; column++) {
       pagila.db.execute("ALTER TABLE film ADD score_%d int DEFAULT %1$d".formatted(column));
     }
@@ -125,7 +128,8 @@ class PagilaIT {
         UPDATE city SET country_id = 1 WHERE city_id = 463;
         UPDATE address SET city_id = 1 WHERE address_id = 6;
         UPDATE payment SET customer_id = 4 WHERE customer_id = 3;
-        UPDATE film_actor SET film_id = 257 WHERE film_id = 5""");
+        UPDATE film_actor SET film_id = 257 WHERE film_id = 5\
+        """);
   }
 
   @Test
@@ -135,7 +139,8 @@ class PagilaIT {
         """
         DELETE FROM film_actor WHERE film_id = 6;
         UPDATE category SET name = 'Kids' WHERE name = 'Children';
-        UPDATE country SET country = 'Bharat' WHERE country = 'India'""");
+        UPDATE country SET country = 'Bharat' WHERE country = 'India'\
+        """);
     gateway = pagila.pgbell.start("run");
   }
 
@@ -163,7 +168,8 @@ class PagilaIT {
         """
         INSERT INTO payment VALUES (90001, 10, 1, 1, 1.25, '2022-02-10');
         INSERT INTO payment_p2022_07 VALUES (90002, 11, 1, 1, 2.50, '2022-07-10');
-        UPDATE payment SET payment_date = '2022-03-10' WHERE customer_id = 12""");
+        UPDATE payment SET payment_date = '2022-03-10' WHERE customer_id = 12\
+        """);
   }
 
   @Test
@@ -172,7 +178,8 @@ class PagilaIT {
         """
         TRUNCATE film_category;
         INSERT INTO film_category SELECT film_id, film_id % 16 + 1 FROM film WHERE film_id < 300;
-        ALTER TABLE payment DETACH PARTITION payment_p2022_04""");
+        ALTER TABLE payment DETACH PARTITION payment_p2022_04\
+        """);
   }
 
   @Test
@@ -182,7 +189,8 @@ class PagilaIT {
         UPDATE film SET film_id = 5000 WHERE film_id = 20;
         UPDATE film SET rating = CASE WHEN rating = 'G' THEN 'R' ELSE 'G' END::mpaa_rating WHERE film_id BETWEEN 21 AND 60;
         UPDATE film SET rating = NULL WHERE film_id = 61;
-        UPDATE country SET country_id = 500, country = 'Moved' WHERE country_id = 23""");
+        UPDATE country SET country_id = 500, country = 'Moved' WHERE country_id = 23\
+        """);
   }
 
   @Test
@@ -191,7 +199,8 @@ class PagilaIT {
         """
         UPDATE film SET premiere = 'infinity', host = '10.0.0.1/8', runtime = '90 min', ages = '[6,12]', poster = '\\x01',
           studio = '(13.4,52.5)', extras = '{"cut": {"minutes": 3}}', budget = 7, code = 'AB', special_features = '{NULL,Trailers}'
-        WHERE film_id = 100""");
+        WHERE film_id = 100\
+        """);
     pagila.change(
         "UPDATE film SET extras = '{\"cut\": 4}', budget = 7.25, description = repeat('long ', 4000000) WHERE film_id = 101");
 
@@ -201,15 +210,17 @@ class PagilaIT {
             (ObjectNode)
                 json(
                     """
-        {"premiere": "9999-12-31T23:59:59.999999", "host": "10.0.0.1", "runtime": "01:30:00", "ages": {"gte": 6, "lt": 13},
-         "studio": {"lon": 13.4, "lat": 52.5}, "code": "AB", "special_features": [null, "Trailers"]}"""));
+                    {"premiere": "9999-12-31T23:59:59.999999", "host": "10.0.0.1", "runtime": "01:30:00", "ages": {"gte": 6, "lt": 13},
+                     "studio": {"lon": 13.4, "lat": 52.5}, "code": "AB", "special_features": [null, "Trailers"]}\
+                    """));
     pagila.assertIndex("films", expected);
     assertThat(pagila.find("films", "{'range': {'budget': {'gt': 7.2}}}")).containsExactly("101");
 
     pagila.db.execute(
         """
         UPDATE film SET premiere = NULL, host = NULL, ages = NULL, studio = NULL, code = NULL, description = 'short'
-        WHERE film_id IN (100, 101)""");
+        WHERE film_id IN (100, 101)\
+        """);
   }
 
   @Test
@@ -226,12 +237,12 @@ class PagilaIT {
       pgbell.ok("run", "--migrate", "--once");
 
       JsonNode film = fresh.search.source("film", 1);
-      assertThat(film.get("language").asText()).isEqualTo("English");
+      assertThat(film.get("language").asString()).isEqualTo("English");
       assertThat(film.get("original_language").isNull()).isTrue();
       assertThat(film.get("categories")).isEqualTo(json("[\"Documentary\"]"));
-      assertThat(film.at("/actors/0/last_name").asText()).isEqualTo("GUINESS");
+      assertThat(film.at("/actors/0/last_name").asString()).isEqualTo("GUINESS");
       assertThat(fresh.search.count("film")).isEqualTo(1000);
-      assertThat(fresh.search.source("customer", 1).at("/address/city/country").asText())
+      assertThat(fresh.search.source("customer", 1).at("/address/city/country").asString())
           .isEqualTo("Japan");
       assertThat(fresh.search.source("staff", 1).has("password")).isFalse();
       assertThat(proposal)

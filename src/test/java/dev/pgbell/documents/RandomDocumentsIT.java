@@ -74,7 +74,8 @@ class RandomDocumentsIT {
         CREATE FUNCTION pg_current_snapshot() RETURNS pg_snapshot LANGUAGE plpgsql STABLE AS $$ BEGIN
           RETURN CASE WHEN current_query() ~ 'version_offset AS size' THEN '3:3:' ELSE pg_catalog.pg_current_snapshot() END;
         END $$;
-        ALTER ROLE CURRENT_USER SET search_path = public, pg_catalog""");
+        ALTER ROLE CURRENT_USER SET search_path = public, pg_catalog\
+        """);
     start(1);
     assertThatThrownBy(this::playManyRounds)
         .hasMessageMatching("(?s)(joined|other): \\d+ documents differ.*");
@@ -109,10 +110,9 @@ class RandomDocumentsIT {
   }
 
   private void compare() {
-    indexes.forEach(
-        (name, definition) ->
-            deployment.assertIndex(
-                name, definition.documents(table -> db.rows("TABLE " + table.name()))));
+    indexes.forEach((name, definition) ->
+        deployment.assertIndex(
+            name, definition.documents(table -> db.rows("TABLE " + table.name()))));
   }
 
   /** The worst that a network can do: each write arrives again, and the oldest last. */

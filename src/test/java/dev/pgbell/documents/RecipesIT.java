@@ -3,7 +3,6 @@ package dev.pgbell.documents;
 import static dev.pgbell.testing.Json.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class RecipesIT {
   @AutoClose private final Deployment shop = new Deployment();
@@ -27,7 +27,7 @@ class RecipesIT {
 
     for (int i = 0; i < recipes.size(); i++) {
       String index = recipes.get(i).substring(0, recipes.get(i).indexOf(':'));
-      String id = json(documents.get(i)).get("_id").asText();
+      String id = json(documents.get(i)).get("_id").asString();
       JsonNode source = json(documents.get(i)).get("_source");
       assertThat(shop.search.documents(index)).as(index).containsEntry(id, source);
       assertThat(json(shop.pgbell.ok("preview", index, id).out())).as(index).isEqualTo(source);
@@ -45,7 +45,7 @@ class RecipesIT {
     assertThat(shop.search.source("shelved", 1).get("path"))
         .isEqualTo(json("[\"House\", \"Kitchen\"]"));
     assertThat(shop.search.count("available")).isZero();
-    assertThat(shop.search.source("catalogue", 1).get("title").asText()).isEqualTo("Apex Kettle");
+    assertThat(shop.search.source("catalogue", 1).get("title").asString()).isEqualTo("Apex Kettle");
   }
 
   private static List<String> blocks(String page, String language) {

@@ -89,10 +89,10 @@ record Schema(List<Schema.Table> tables, List<Schema.Pointer> pointers) {
         + (!table.partitioned()
             ? ";\n"
             : """
-        PARTITION BY RANGE (id);
-        CREATE TABLE %1$s_low PARTITION OF %1$s FOR VALUES FROM (0) TO (3);
-        CREATE TABLE %1$s_high PARTITION OF %1$s DEFAULT;
-        """
+            PARTITION BY RANGE (id);
+            CREATE TABLE %1$s_low PARTITION OF %1$s FOR VALUES FROM (0) TO (3);
+            CREATE TABLE %1$s_high PARTITION OF %1$s DEFAULT;
+            """
                 .formatted(table.name()));
   }
 

@@ -36,7 +36,8 @@ class TablesIT {
           """
           CREATE TABLE event_d (what text, id int NOT NULL, row_version bigint DEFAULT 0, owner_id int);
           INSERT INTO event_d (id, owner_id, what) VALUES (30, 2, 'brought along');
-          ALTER TABLE event ATTACH PARTITION event_d FOR VALUES FROM (30) TO (40)""",
+          ALTER TABLE event ATTACH PARTITION event_d FOR VALUES FROM (30) TO (40)\
+          """,
           "UPDATE event_d SET what = 'attached'; UPDATE event_b1 SET what = 'two levels down'",
           "TRUNCATE event_b1",
           "ALTER TABLE event DETACH PARTITION event_d CONCURRENTLY",
@@ -56,7 +57,8 @@ class TablesIT {
           CREATE TABLE alarm (level int) INHERITS (event);
           INSERT INTO owner VALUES (1), (2);
           INSERT INTO event VALUES (1, 1, 'parent');
-          INSERT INTO alarm VALUES (2, 1, 'child', 9)""");
+          INSERT INTO alarm VALUES (2, 1, 'child', 9)\
+          """);
       deployment.serve(OWNERS + EVENTS);
       assertFollowed(
           deployment,
@@ -78,7 +80,8 @@ class TablesIT {
           """
           CREATE TABLE owner (id int PRIMARY KEY);
           CREATE TABLE event (id int PRIMARY KEY, owner_id int REFERENCES owner ON UPDATE CASCADE ON DELETE CASCADE, what text);
-          INSERT INTO owner VALUES (1), (2), (3)""");
+          INSERT INTO owner VALUES (1), (2), (3)\
+          """);
       deployment.serve(OWNERS + EVENTS);
       deployment
           .db
@@ -140,7 +143,8 @@ class TablesIT {
           CREATE TABLE owner (id int PRIMARY KEY);
           CREATE TABLE event (id int PRIMARY KEY, data jsonb, what text GENERATED ALWAYS AS (data ->> 'what') VIRTUAL,
                               owner_id int GENERATED ALWAYS AS ((data -> 'owner')::int) VIRTUAL);
-          INSERT INTO event VALUES (1, '{"what": "old"}')""");
+          INSERT INTO event VALUES (1, '{"what": "old"}')\
+          """);
       deployment.serve(EVENTS);
       deployment.change("UPDATE event SET data = '{\"what\": \"new\"}'");
       deployment.assertIndex("events", "SELECT id, to_jsonb(event) - 'data' FROM event");
@@ -160,7 +164,8 @@ class TablesIT {
         CREATE TABLE event_b PARTITION OF event FOR VALUES FROM (10) TO (20) PARTITION BY RANGE (id);
         CREATE TABLE event_b1 PARTITION OF event_b DEFAULT;
         INSERT INTO owner VALUES (1), (2);
-        INSERT INTO event VALUES (1, 1, 'first')""");
+        INSERT INTO event VALUES (1, 1, 'first')\
+        """);
   }
 
   private static void assertFollowed(Deployment deployment, String... changes) {
@@ -177,6 +182,7 @@ class TablesIT {
         "owners",
         """
         SELECT id, jsonb_build_object('id', id, 'events', ARRAY(SELECT what FROM event WHERE owner_id = owner.id ORDER BY event.id))
-        FROM owner""");
+        FROM owner\
+        """);
   }
 }

@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.testing.Servers;
 import dev.pgbell.testing.Session;
 import java.util.HashMap;
@@ -16,6 +14,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The table of types, which must hold on every search server. */
 abstract class TypesContract {
@@ -127,7 +127,8 @@ abstract class TypesContract {
         ALTER ROLE CURRENT_USER SET TimeZone = 'Asia/Kathmandu';
         ALTER ROLE CURRENT_USER SET IntervalStyle = 'iso_8601';
         ALTER ROLE CURRENT_USER SET extra_float_digits = -3;
-        ALTER ROLE CURRENT_USER SET bytea_output = 'escape'""");
+        ALTER ROLE CURRENT_USER SET bytea_output = 'escape'\
+        """);
     assertSamples(BUILT_IN);
   }
 
@@ -200,13 +201,12 @@ abstract class TypesContract {
     List<String> types = List.of("int", "text", "numeric");
     deployment.db.execute(
         IntStream.range(1, 400)
-            .mapToObj(
-                i ->
-                    "c"
-                        + i
-                        + (i <= 12
-                            ? " jsonb DEFAULT '{\"n\": 1}'"
-                            : " " + types.get(i % 3) + " DEFAULT '" + i + "'"))
+            .mapToObj(i ->
+                "c"
+                    + i
+                    + (i <= 12
+                        ? " jsonb DEFAULT '{\"n\": 1}'"
+                        : " " + types.get(i % 3) + " DEFAULT '" + i + "'"))
             .collect(
                 joining(
                     ", ",
@@ -235,7 +235,8 @@ abstract class TypesContract {
     deployment.serve(
         """
         pages: {table: page}
-        stored: {table: page, mappings: {properties: {body: {type: object, enabled: false}}}}""");
+        stored: {table: page, mappings: {properties: {body: {type: object, enabled: false}}}}\
+        """);
     deployment.db.execute(
         "INSERT INTO page VALUES (1, jsonb_build_object('html', repeat('ü', 40000)))");
     deployment.pgbell.run("wait").hasStatus(deployment.search.isOpenSearch() ? 1 : 0);
@@ -290,7 +291,7 @@ abstract class TypesContract {
     JsonNode mappings = deployment.mappings("samples");
     Map<String, String> renamed = deployment.search.isOpenSearch() ? ON_OPENSEARCH : Map.of();
     for (Sample sample : samples) {
-      assertThat(mappings.get(sample.column()).get("type").asText())
+      assertThat(mappings.get(sample.column()).get("type").asString())
           .as(sample.type())
           .isEqualTo(renamed.getOrDefault(sample.mapping(), sample.mapping()));
       if (!sample.term().isEmpty()) {

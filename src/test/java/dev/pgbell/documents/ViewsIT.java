@@ -38,7 +38,8 @@ class ViewsIT {
         CREATE VIEW offer AS
           SELECT p.id, title(b.name, p.name), sizes FROM product p JOIN active_brand b ON b.id = brand_id;
         INSERT INTO brand VALUES (1, 'Acme', 'DE', true), (2, 'Forge', 'PL', false);
-        INSERT INTO product VALUES (1, 'Kettle', 1, '{S}'), (2, 'Pan', 2, '{M}'), (3, 'Pot', 1, NULL)""");
+        INSERT INTO product VALUES (1, 'Kettle', 1, '{S}'), (2, 'Pan', 2, '{M}'), (3, 'Pot', 1, NULL)\
+        """);
   }
 
   @Test
@@ -72,10 +73,8 @@ class ViewsIT {
             label: {sql: "loud(name) || (SELECT code FROM currency)"}
         """);
     shop.db.execute("CREATE OR REPLACE VIEW currency AS SELECT 'PLN' AS code");
-    Waiting.eventually(
-        () ->
-            assertThat(shop.search.source("products", 2))
-                .isEqualTo(json("{\"label\": \"PANPLN\"}")));
+    Waiting.eventually(() ->
+        assertThat(shop.search.source("products", 2)).isEqualTo(json("{\"label\": \"PANPLN\"}")));
 
     shop.change(
         "CREATE OR REPLACE FUNCTION loud(words text) RETURNS text IMMUTABLE RETURN lower(words)");

@@ -57,7 +57,8 @@ class BuilderIT {
         CREATE TABLE author (id int PRIMARY KEY, name text);
         CREATE TABLE book (id int PRIMARY KEY, author_id int REFERENCES author, title text);
         INSERT INTO author VALUES (1, 'Anon');
-        INSERT INTO book VALUES (1, 1, 'Beowulf'), (2, 1, '${not_a_variable}')""");
+        INSERT INTO book VALUES (1, 1, 'Beowulf'), (2, 1, '${not_a_variable}')\
+        """);
   }
 
   @Test
@@ -112,16 +113,13 @@ class BuilderIT {
     // The driver's cleaner is shared by the whole JVM, and the harness's connections keep it alive.
     Waiting.await()
         .pollInSameThread()
-        .untilAsserted(
-            () -> {
-              assertThat(connections()).isEmpty();
-              assertThat(Thread.getAllStackTraces().keySet())
-                  .filteredOn(
-                      thread ->
-                          !before.contains(thread)
-                              && !thread.getName().equals("PostgreSQL-JDBC-Cleaner"))
-                  .isEmpty();
-            });
+        .untilAsserted(() -> {
+          assertThat(connections()).isEmpty();
+          assertThat(Thread.getAllStackTraces().keySet())
+              .filteredOn(thread ->
+                  !before.contains(thread) && !thread.getName().equals("PostgreSQL-JDBC-Cleaner"))
+              .isEmpty();
+        });
   }
 
   @Test
@@ -181,11 +179,10 @@ class BuilderIT {
                     .file(file)
                     .index("b", BOOKS.transform("t", Map.of("url", "http://u:p@host"))),
                 "looks like a secret")
-        .forEach(
-            (builder, message) ->
-                assertThatThrownBy(builder::build)
-                    .isInstanceOf(PgbellException.class)
-                    .hasMessageContaining(message));
+        .forEach((builder, message) ->
+            assertThatThrownBy(builder::build)
+                .isInstanceOf(PgbellException.class)
+                .hasMessageContaining(message));
   }
 
   private List<String> connections() {

@@ -26,7 +26,8 @@ final class PlainPool implements AutoCloseable {
       SELECT (SELECT string_agg(name || '=' || setting, ' ' ORDER BY name) FROM pg_settings
               WHERE name NOT LIKE 'plpgsql.%')
         || (SELECT count(*) FROM pg_locks WHERE pid = pg_backend_pid() AND locktype = 'advisory')
-        || (SELECT count(*) FROM pg_prepared_statements WHERE statement !~ '^(BEGIN|COMMIT|ROLLBACK)$')""";
+        || (SELECT count(*) FROM pg_prepared_statements WHERE statement !~ '^(BEGIN|COMMIT|ROLLBACK)$')\
+      """;
 
   private final PostgresAddress address;
   private final Map<Connection, String> found = new ConcurrentHashMap<>();

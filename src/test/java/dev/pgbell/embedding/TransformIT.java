@@ -49,7 +49,8 @@ class TransformIT {
     db.execute(
         """
         CREATE TABLE note (id int PRIMARY KEY, body text, amount numeric);
-        INSERT INTO note VALUES (1, 'keep', 0.10000000000000000000001), (2, 'hide', 2), (3, 'reject', 3), (4, NULL, 4), (5, 'later', 5)""");
+        INSERT INTO note VALUES (1, 'keep', 0.10000000000000000000001), (2, 'hide', 2), (3, 'reject', 3), (4, NULL, 4), (5, 'later', 5)\
+        """);
   }
 
   @Test
@@ -63,7 +64,7 @@ class TransformIT {
             throw new IOException("the service is down");
           }
           for (Document note : batch) {
-            String body = note.source().get("body").textValue();
+            String body = note.source().get("body").stringValue();
             note.source()
                 .put("body", body.toUpperCase(Locale.ROOT) + note.id())
                 .remove("row_version");
@@ -75,9 +76,9 @@ class TransformIT {
           }
         };
     Pgbell pgbell = sandbox.own(builder().index("notes", NOTES).transform("edit", edit).build());
-    assertThat(pgbell.operations().preview("notes").document("1").get("body").asText())
+    assertThat(pgbell.operations().preview("notes").document("1").get("body").asString())
         .isEqualTo("KEEP1");
-    assertThat(pgbell.operations().preview("notes").document(null).get("body").asText())
+    assertThat(pgbell.operations().preview("notes").document(null).get("body").asString())
         .isEqualTo("KEEP1");
     assertThatThrownBy(() -> pgbell.operations().preview("notes").document("2"))
         .hasMessageContaining("A transform drops it");
@@ -98,10 +99,9 @@ class TransformIT {
 
     down.set(true);
     db.execute("UPDATE note SET body = (ARRAY['hide', 'b', 'c', 'd'])[id] WHERE id < 5");
-    eventually(
-        () ->
-            assertThat(pgbell.status().indexes().get(0).advice())
-                .anyMatch(advice -> advice.contains("the service is down")));
+    eventually(() ->
+        assertThat(pgbell.status().indexes().get(0).advice())
+            .anyMatch(advice -> advice.contains("the service is down")));
     down.set(false);
     assertThat(pgbell.await(PATIENCE)).isZero();
     assertThat(bodies()).containsExactly("B2", "C3", "D4", "LATER5");
@@ -113,6 +113,21 @@ class TransformIT {
     assertThat(pgbell.repair("notes").report())
         .contains("1 missing, 0 stale, 0 duplicated, 1 left over");
     assertThat(bodies()).containsExactly("HIDE1", "B2", "C3", "D4");
+  }
+
+  @Test
+  void aValueOfTheWrongTypeParksItsDocumentAlone() throws Exception {
+    db.execute("UPDATE note SET body = id WHERE id <> 3");
+    Transform twice =
+        batch ->
+            batch.forEach(
+                note -> note.source().put("amount", 2 * note.source().get("body").asInt()));
+    Pgbell pgbell = sandbox.own(builder().index("notes", NOTES).transform("edit", twice).build());
+    pgbell.migrate();
+    pgbell.start();
+
+    assertThat(pgbell.await(PATIENCE)).isEqualTo(1);
+    assertThat(bodies()).containsExactly("1", "2", "4", "5");
   }
 
   @Test
@@ -158,16 +173,16 @@ class TransformIT {
     for (String body : List.of("first", "second")) {
       db.execute("INSERT INTO note SELECT max(id) + 1, ? FROM note", body);
       long id = db.number("SELECT max(id) FROM note");
-      eventually(() -> assertThat(search.source("plain", id).get("body").asText()).isEqualTo(body));
+      eventually(
+          () -> assertThat(search.source("plain", id).get("body").asString()).isEqualTo(body));
     }
     assertThat(unable.err()).containsOnlyOnce("It needs the plugin \"edit\"");
     assertThat(bodies()).hasSize(5);
     assertThat(able.status().indexes().get(0))
-        .satisfies(
-            notes -> {
-              assertThat(notes.backlog()).isEqualTo(2);
-              assertThat(notes.state()).isNotEqualTo("failing");
-            });
+        .satisfies(notes -> {
+          assertThat(notes.backlog()).isEqualTo(2);
+          assertThat(notes.state()).isNotEqualTo("failing");
+        });
 
     able.start();
     eventually(() -> assertThat(bodies()).hasSize(7).containsOnly("edited"));
@@ -179,17 +194,18 @@ class TransformIT {
         sandbox.write(
             "Stamp.java",
             """
-            import com.fasterxml.jackson.databind.node.ObjectNode;
+            import tools.jackson.databind.node.ObjectNode;
             import dev.pgbell.spi.*;
 
             public class Stamp implements Plugin {
               public String name() { return "stamp"; }
 
               public Transform open(ObjectNode settings, ObjectNode options) {
-                int length = settings.get("password").asText().length();
-                return batch -> batch.forEach(note -> note.source().put(options.get("field").asText(), length));
+                int length = settings.get("password").asString().length();
+                return batch -> batch.forEach(note -> note.source().put(options.get("field").asString(), length));
               }
-            }""");
+            }\
+            """);
     assertThat(
             ToolProvider.getSystemJavaCompiler()
                 .run(null, null, null, "-proc:none", source.toString()))
@@ -227,7 +243,7 @@ class TransformIT {
 
   private List<String> bodies() {
     return search.documents("notes").values().stream()
-        .map(note -> note.get("body").asText())
+        .map(note -> note.get("body").asString())
         .toList();
   }
 }

@@ -35,11 +35,10 @@ class HealingIT {
   @Test
   void aWriteThatOutlivesATombstoneIsUndoneWhetherOrNotItsSenderLives() {
     assertThat(db.rows("SELECT FROM pgbell.sender")).as("senders after an orderly end").isEmpty();
-    Items.NAMES.forEach(
-        index ->
-            search
-                .request("PUT", "/{prefix}" + index + "/_settings", "{\"index.gc_deletes\": -1}")
-                .ok());
+    Items.NAMES.forEach(index ->
+        search
+            .request("PUT", "/{prefix}" + index + "/_settings", "{\"index.gc_deletes\": -1}")
+            .ok());
     Member gateway = new Member(sandbox, "gateway", Items.INDEXES);
 
     bringBack(
@@ -91,7 +90,8 @@ class HealingIT {
         """
         SELECT pid FROM pg_locks JOIN pg_stat_activity USING (pid)
         WHERE datname = current_database() AND (classid::bigint << 32 | objid::bigint) = pgbell.bell()
-          AND locktype = 'advisory' AND mode = 'ExclusiveLock'""";
+          AND locktype = 'advisory' AND mode = 'ExclusiveLock'\
+        """;
     List<String> first = Waiting.await().until(() -> db.column(sleeper), pids -> !pids.isEmpty());
 
     firewall.silenceOpenConnections();
@@ -131,21 +131,18 @@ class HealingIT {
   private void bringBack(int id, Member gateway, Runnable loseTrackOfIt) {
     List<Fault> late =
         Items.NAMES.stream()
-            .map(
-                index ->
-                    gateway.requests.holdNext(
-                        bulkWith("777").and(request -> request.path().contains(index))))
+            .map(index ->
+                gateway.requests.holdNext(
+                    bulkWith("777").and(request -> request.path().contains(index))))
             .toList();
     db.execute("UPDATE item SET price = 777 WHERE id = ?", id);
     late.forEach(Fault::awaitRequest);
     loseTrackOfIt.run();
     db.execute("DELETE FROM item WHERE id = ?", id);
     Items.awaitInStep(sandbox);
-    eventually(
-        () ->
-            assertThat(
-                    db.rows("SELECT FROM pgbell.staging WHERE not_before < now() + interval '10s'"))
-                .isEmpty());
+    eventually(() ->
+        assertThat(db.rows("SELECT FROM pgbell.staging WHERE not_before < now() + interval '10s'"))
+            .isEmpty());
     late.forEach(Fault::release);
     Items.NAMES.forEach(
         index -> assertThat(search.get(index, id)).as("the ghost in %s", index).isPresent());

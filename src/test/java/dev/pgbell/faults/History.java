@@ -1,9 +1,9 @@
 package dev.pgbell.faults;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.HashMap;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /** The states in which one document has been seen, which must never go back. */
 final class History {
@@ -14,13 +14,13 @@ final class History {
   boolean advancesTo(JsonNode document) {
     if (!last.isMissingNode() && !last.path("life").equals(document.path("life"))) {
       // It was deleted or left the filter, so only a further change may bring that row back.
-      leastSteps.merge(last.get("life").asText(), last.get("step").asInt() + 1, Math::max);
+      leastSteps.merge(last.get("life").asString(), last.get("step").asInt() + 1, Math::max);
     }
     last = document;
     if (document.isMissingNode()) {
       return true;
     }
-    boolean advanced = advances(document.get("life").asText(), document);
+    boolean advanced = advances(document.get("life").asString(), document);
     if (document.has("brand")) {
       advanced &= advances("brand " + document.at("/brand/id"), document.get("brand"));
     }

@@ -30,9 +30,9 @@ final class Items {
         .db()
         .execute(
             """
-        CREATE TABLE item (id integer PRIMARY KEY, price integer);
-        INSERT INTO item SELECT n, 10 * n FROM generate_series(1, 20) n
-        """);
+            CREATE TABLE item (id integer PRIMARY KEY, price integer);
+            INSERT INTO item SELECT n, 10 * n FROM generate_series(1, 20) n
+            """);
     sandbox.configure(INDEXES);
     new InProcessCli(sandbox).ok("run", "--migrate", "--once");
   }
@@ -42,9 +42,8 @@ final class Items {
   }
 
   static void awaitInStep(Search search, Sql db) {
-    eventually(
-        () ->
-            NAMES.forEach(
-                index -> Oracle.assertHolds(search, index, db, "SELECT id, price FROM item")));
+    eventually(() ->
+        NAMES.forEach(
+            index -> Oracle.assertHolds(search, index, db, "SELECT id, price FROM item")));
   }
 }

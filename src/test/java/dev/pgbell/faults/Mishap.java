@@ -173,22 +173,20 @@ enum Mishap {
   }
 
   private static void killPostgres(Deployment on, Consumer<DataFolder> whileDown) {
-    on.writers.duringOutage(
-        () -> {
-          on.postgres.kill();
-          whileDown.accept(on.postgres.files());
-          on.postgres.restart();
-        });
+    on.writers.duringOutage(() -> {
+      on.postgres.kill();
+      whileDown.accept(on.postgres.files());
+      on.postgres.restart();
+    });
   }
 
   /** The watcher may have read a write that the server had not yet saved and confirmed. */
   private static void killSearch(Deployment on, Consumer<DataFolder> whileDown) {
-    on.watcher.lookAway(
-        () -> {
-          on.search.kill();
-          whileDown.accept(on.search.files());
-          on.search.restart();
-        });
+    on.watcher.lookAway(() -> {
+      on.search.kill();
+      whileDown.accept(on.search.files());
+      on.search.restart();
+    });
   }
 
   private static Member one(Deployment on, Random random) {

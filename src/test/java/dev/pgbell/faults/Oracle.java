@@ -1,6 +1,5 @@
 package dev.pgbell.faults;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Documents;
 import dev.pgbell.testing.Sandbox;
 import dev.pgbell.testing.Search;
@@ -8,6 +7,7 @@ import dev.pgbell.testing.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
 
 /** The soak's indexes, and what each must hold, in SQL that shares nothing with pgbell's. */
 final class Oracle {
@@ -50,11 +50,12 @@ final class Oracle {
               "SELECT id, life, step FROM item WHERE listed",
               "joined",
               """
-          SELECT i.id, life, i.step, to_json(b) AS brand, coalesce(variants, '[]') AS variants
-          FROM item i JOIN brand b ON b.id = brand_id
-          LEFT JOIN (SELECT item_id, json_agg(json_build_object('id', id, 'step', step) ORDER BY id) AS variants
-                     FROM variant GROUP BY item_id) v ON item_id = i.id
-          WHERE listed""",
+              SELECT i.id, life, i.step, to_json(b) AS brand, coalesce(variants, '[]') AS variants
+              FROM item i JOIN brand b ON b.id = brand_id
+              LEFT JOIN (SELECT item_id, json_agg(json_build_object('id', id, 'step', step) ORDER BY id) AS variants
+                         FROM variant GROUP BY item_id) v ON item_id = i.id
+              WHERE listed\
+              """,
               "stamped_routed",
               EVERY_ITEM,
               "routed",

@@ -76,10 +76,9 @@ class ParkingIT {
         UPDATE note SET id = 'short' WHERE length(id) = 513
         """);
     eventually(() -> assertThat(parked()).isEmpty());
-    eventually(
-        () ->
-            Oracle.assertHolds(
-                search, "notes", db, "SELECT id, stars, body, 100 / parts AS share FROM note"));
+    eventually(() ->
+        Oracle.assertHolds(
+            search, "notes", db, "SELECT id, stars, body, 100 / parts AS share FROM note"));
   }
 
   @Test
@@ -127,8 +126,8 @@ class ParkingIT {
   private Map<String, String> parked() {
     Map<String, String> reasons = new HashMap<>();
     Json.json(pgbell.ok("parked", "list", "--json").out())
-        .forEach(
-            document -> reasons.put(document.get("id").asText(), document.get("reason").asText()));
+        .forEach(document ->
+            reasons.put(document.get("id").asString(), document.get("reason").asString()));
     return reasons;
   }
 }

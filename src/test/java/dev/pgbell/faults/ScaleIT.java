@@ -2,7 +2,6 @@ package dev.pgbell.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Cli;
 import dev.pgbell.testing.Command;
 import dev.pgbell.testing.Database;
@@ -21,6 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Backlogs in a 256 MB heap. With {@code -Dfull} they are of full size, and the figures are logged.

@@ -29,11 +29,10 @@ class SeveralGatewaysIT {
     Member failing = gateways.get(0);
     Fault refusal = failing.requests.refuseEvery(Request::isBulk, 503);
     Waiting.await()
-        .until(
-            () -> {
-              sandbox.db().execute("UPDATE item SET price = price + 1");
-              return failing.process().err().contains("WARN");
-            });
+        .until(() -> {
+          sandbox.db().execute("UPDATE item SET price = price + 1");
+          return failing.process().err().contains("WARN");
+        });
     eventually(() -> assertThat(failing.process().err()).contains("working again"));
     refusal.release();
 
@@ -41,11 +40,10 @@ class SeveralGatewaysIT {
     List<Fault> batches =
         gateways.stream().map(gateway -> gateway.requests.holdEvery(Request::isBulk)).toList();
     Waiting.await()
-        .until(
-            () -> {
-              sandbox.db().execute("UPDATE item SET price = price + 1");
-              return batches.stream().noneMatch(held -> held.caught().isEmpty());
-            });
+        .until(() -> {
+          sandbox.db().execute("UPDATE item SET price = price + 1");
+          return batches.stream().noneMatch(held -> held.caught().isEmpty());
+        });
     batches.forEach(Fault::release);
     Items.awaitInStep(sandbox);
 
@@ -65,11 +63,10 @@ class SeveralGatewaysIT {
                 found -> found >= 0);
     Member other = gateways.get(1 - busy);
     other.requests.forgetRequests();
-    eventually(
-        () ->
-            assertThat(other.requests.requests())
-                .filteredOn(request -> request.path().contains("plain_000001/_recovery"))
-                .hasSizeGreaterThan(1));
+    eventually(() ->
+        assertThat(other.requests.requests())
+            .filteredOn(request -> request.path().contains("plain_000001/_recovery"))
+            .hasSizeGreaterThan(1));
     assertThat(chores.get(1 - busy).caught()).isEmpty();
 
     gateways.get(busy).process().kill();

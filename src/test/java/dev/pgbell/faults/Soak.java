@@ -76,11 +76,10 @@ public final class Soak {
     } else {
       // The reconcile that follows would mend what earlier faults had left wrong.
       check();
-      deployment.watcher.lookAway(
-          () -> {
-            mishap.strike(deployment, random);
-            check();
-          });
+      deployment.watcher.lookAway(() -> {
+        mishap.strike(deployment, random);
+        check();
+      });
     }
     struck.merge(mishap, 1, Integer::sum);
     deployment.gateways.forEach(gateway -> gateway.requests.forgetRequests());
@@ -89,25 +88,22 @@ public final class Soak {
 
   /** Nothing is repaired or restarted here: the gateways have to catch up by themselves. */
   private void check() {
-    deployment.writers.whilePaused(
-        () -> {
-          long start = System.nanoTime();
-          Waiting.await()
-              .atMost(TIME_TO_HEAL)
-              .pollInterval(Duration.ofMillis(100))
-              .untilAsserted(
-                  () -> {
-                    assertThat(
-                            deployment
-                                .sandbox
-                                .db()
-                                .rows(
-                                    "SELECT * FROM pgbell.status WHERE backlog > 0 OR NOT serving"))
-                        .isEmpty();
-                    compared += Oracle.assertInStep(deployment.sandbox);
-                  });
-          millisToHeal.add(millisSince(start));
-        });
+    deployment.writers.whilePaused(() -> {
+      long start = System.nanoTime();
+      Waiting.await()
+          .atMost(TIME_TO_HEAL)
+          .pollInterval(Duration.ofMillis(100))
+          .untilAsserted(() -> {
+            assertThat(
+                    deployment
+                        .sandbox
+                        .db()
+                        .rows("SELECT * FROM pgbell.status WHERE backlog > 0 OR NOT serving"))
+                .isEmpty();
+            compared += Oracle.assertInStep(deployment.sandbox);
+          });
+      millisToHeal.add(millisSince(start));
+    });
     deployment.gateways.forEach(Member::assertWell);
     assertThat(deployment.watcher.regressions()).as("documents that went back").isEmpty();
     assertThat(deployment.writers.failures()).as("writes that failed").isEmpty();
@@ -127,7 +123,8 @@ public final class Soak {
         Writers: %,d commits, and %,d failed attempts, all while PostgreSQL was down
         Oracle: %,d documents compared in %d checks, none wrong
         Watcher: %,d readings showed %,d changes, none to an older state
-        In step after a pause in writing: median %,d ms, slowest %,d ms""",
+        In step after a pause in writing: median %,d ms, slowest %,d ms\
+        """,
         struck,
         writers.commits.get(),
         writers.excusedFailures.get(),

@@ -1,6 +1,5 @@
 package dev.pgbell.faults;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Json;
 import dev.pgbell.testing.Search;
 import dev.pgbell.testing.Unchecked;
@@ -16,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import tools.jackson.databind.JsonNode;
 
 /** Keeps reading the soak's busiest documents, and notes any that goes back to an older state. */
 final class Watcher implements AutoCloseable {
@@ -76,7 +76,7 @@ final class Watcher implements AutoCloseable {
     if (reading.has("error")) {
       return;
     }
-    String name = reading.get("_index").asText() + "/" + reading.get("_id").asText();
+    String name = reading.get("_index").asString() + "/" + reading.get("_id").asString();
     boolean seenBefore = histories.containsKey(name);
     History history = histories.computeIfAbsent(name, unseen -> new History());
     JsonNode before = history.last();

@@ -153,7 +153,8 @@ final class Writers implements AutoCloseable {
       case 16 ->
           """
           UPDATE item SET step = step + 1
-          WHERE id IN (SELECT id FROM item WHERE id BETWEEN %d AND %d FOR UPDATE SKIP LOCKED)"""
+          WHERE id IN (SELECT id FROM item WHERE id BETWEEN %d AND %d FOR UPDATE SKIP LOCKED)\
+          """
               .formatted(item, item + 10);
       default -> update("item", item, "");
     };

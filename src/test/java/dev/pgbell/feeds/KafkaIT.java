@@ -69,7 +69,8 @@ class KafkaIT extends RemoteProducts {
     db.execute(
         """
         CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
-        CREATE CONSTRAINT TRIGGER refuse AFTER INSERT ON pgbell.staging INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION refuse()""");
+        CREATE CONSTRAINT TRIGGER refuse AFTER INSERT ON pgbell.staging INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION refuse()\
+        """);
     rename(remote, 1, "changed");
     kafka.send(topic, "1", null);
     eventually(

@@ -55,11 +55,10 @@ class PollIT extends RemoteProducts {
     assertThat(proxy.requests().stream().filter(HttpProxy.bulkWith("prompt"))).hasSize(1);
     assertThat(nameOf(5)).isEqualTo("Product 5");
 
-    eventually(
-        () -> {
-          db.execute("UPDATE pgbell.poll_mark SET pending_since = pending_since - interval '1h'");
-          assertInStep();
-        });
+    eventually(() -> {
+      db.execute("UPDATE pgbell.poll_mark SET pending_since = pending_since - interval '1h'");
+      assertInStep();
+    });
   }
 
   /** {@code postgres_fdw} keeps one remote snapshot for a whole local transaction. */
@@ -128,10 +127,9 @@ class PollIT extends RemoteProducts {
             "Remove \"version\"",
             SELDOM + "\nrouting: name",
             "remove \"routing\"")
-        .forEach(
-            (lines, fix) -> {
-              configure("product", lines);
-              assertThat(pgbell.run("migrate").hasStatus(2).err()).contains(fix);
-            });
+        .forEach((lines, fix) -> {
+          configure("product", lines);
+          assertThat(pgbell.run("migrate").hasStatus(2).err()).contains(fix);
+        });
   }
 }

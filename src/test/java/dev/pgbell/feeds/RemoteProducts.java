@@ -25,15 +25,17 @@ abstract class RemoteProducts {
     remote.execute(
         """
         CREATE TABLE product (id integer PRIMARY KEY, name text, updated_at timestamptz DEFAULT clock_timestamp());
-        INSERT INTO product SELECT n, 'Product ' || n, now() - n * interval '1 day' FROM generate_series(1, 20) n""");
+        INSERT INTO product SELECT n, 'Product ' || n, now() - n * interval '1 day' FROM generate_series(1, 20) n\
+        """);
     PostgresAddress there = remote.address();
     db.superuser()
         .execute(
             """
-        CREATE EXTENSION postgres_fdw;
-        CREATE SERVER shop FOREIGN DATA WRAPPER postgres_fdw OPTIONS (host '%s', port '%d', dbname '%s');
-        CREATE USER MAPPING FOR PUBLIC SERVER shop OPTIONS (user '%s', password '%s');
-        GRANT USAGE ON FOREIGN SERVER shop TO PUBLIC"""
+            CREATE EXTENSION postgres_fdw;
+            CREATE SERVER shop FOREIGN DATA WRAPPER postgres_fdw OPTIONS (host '%s', port '%d', dbname '%s');
+            CREATE USER MAPPING FOR PUBLIC SERVER shop OPTIONS (user '%s', password '%s');
+            GRANT USAGE ON FOREIGN SERVER shop TO PUBLIC\
+            """
                 .formatted(
                     there.host(),
                     db.number("SELECT inet_server_port()"),
@@ -58,7 +60,7 @@ abstract class RemoteProducts {
   }
 
   String nameOf(int id) {
-    return search.source("products", id).path("name").asText();
+    return search.source("products", id).path("name").asString();
   }
 
   void assertInStep() {

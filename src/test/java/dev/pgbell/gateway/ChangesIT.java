@@ -2,13 +2,13 @@ package dev.pgbell.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Json;
 import dev.pgbell.testing.Session;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import tools.jackson.databind.JsonNode;
 
 /** Each kind of write reaches the index. */
 class ChangesIT extends ProductScenario {
@@ -73,7 +73,7 @@ class ChangesIT extends ProductScenario {
         "mappings: {properties: {name: {type: keyword}}}",
         "settings: {number_of_shards: 2}");
 
-    JsonNode index = search.request("GET", "/{prefix}products").ok().elements().next();
+    JsonNode index = search.request("GET", "/{prefix}products").ok().iterator().next();
     assertThat(index.at("/mappings/properties"))
         .isEqualTo(
             Json.json(

@@ -4,11 +4,11 @@ import static dev.pgbell.testing.HttpProxy.bulkWith;
 import static dev.pgbell.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Command;
 import dev.pgbell.testing.Fault;
 import dev.pgbell.testing.JarCli;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** {@code run}, {@code status} and {@code wait}, as scripts and supervisors use them. */
 class CommandsIT extends ProductScenario {
@@ -23,7 +23,7 @@ class CommandsIT extends ProductScenario {
     db.execute("UPDATE product SET price = 1 WHERE id <= 3");
 
     JsonNode behind = status();
-    assertThat(behind.get("name").asText()).isEqualTo("products");
+    assertThat(behind.get("name").asString()).isEqualTo("products");
     assertThat(behind.get("backlog").asInt()).isEqualTo(3);
     assertThat(behind.get("lag_seconds").isNumber()).isTrue();
     assertThat(behind.get("generations")).hasSize(1);

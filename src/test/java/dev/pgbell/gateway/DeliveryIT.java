@@ -20,7 +20,7 @@ class DeliveryIT extends ProductScenario {
 
     eventually(() -> assertThat(loading.caught()).hasSizeGreaterThan(1));
     assertThat(db.column("SELECT DISTINCT kind FROM pgbell.staging")).containsExactly("range");
-    assertThat(status().get("state").asText()).isEqualTo("loading");
+    assertThat(status().get("state").asString()).isEqualTo("loading");
     assertThat(search.indicesBehind("products")).isEmpty();
     loading.release();
     gateway.awaitExit().ok();

@@ -47,11 +47,10 @@ class MigrateIT extends ProductScenario {
     writer.execute("SET statement_timeout = '1500ms'");
     for (int attempt = 0; attempt < 2; attempt++) {
       Waiting.await()
-          .until(
-              () ->
-                  db.number(
-                          "SELECT count(*) FROM pg_locks WHERE relation = 'product'::regclass AND NOT granted")
-                      > 0);
+          .until(() ->
+              db.number(
+                      "SELECT count(*) FROM pg_locks WHERE relation = 'product'::regclass AND NOT granted")
+                  > 0);
       writer.execute("UPDATE product SET price = price + 1 WHERE id = 2");
     }
     assertThat(migrate.isRunning()).isTrue();

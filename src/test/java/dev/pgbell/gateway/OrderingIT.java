@@ -4,7 +4,6 @@ import static dev.pgbell.testing.HttpProxy.bulkWith;
 import static dev.pgbell.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Command;
 import dev.pgbell.testing.Fault;
 import dev.pgbell.testing.Session;
@@ -13,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
+import tools.jackson.databind.JsonNode;
 
 /** Whatever the order in which writes commit or arrive, the index ends as the database does. */
 @ParameterizedClass
@@ -168,7 +168,7 @@ class OrderingIT extends ProductScenario {
     assertHolds("products", EVERY_PRODUCT);
     for (JsonNode hit :
         search.request("GET", "/{prefix}products/_search?size=100").ok().at("/hits/hits")) {
-      assertThat(hit.path("_routing").asText())
+      assertThat(hit.path("_routing").asString())
           .isEqualTo(db.text("SELECT shop FROM product WHERE id = ?", hit.get("_id").asInt()));
     }
   }

@@ -3,7 +3,6 @@ package dev.pgbell.gateway;
 import static dev.pgbell.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Cli;
 import dev.pgbell.testing.Command;
 import dev.pgbell.testing.Database;
@@ -16,6 +15,7 @@ import dev.pgbell.testing.Search;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import tools.jackson.databind.JsonNode;
 
 /** A table of products, indexed as {@code products} through a proxy that can inject faults. */
 public abstract class ProductScenario {

@@ -52,19 +52,16 @@ class SnapshotPositionIT {
       Fault late = proxy.holdNext(bulkWith("\"price\":20"));
 
       db.execute("UPDATE product SET price = 20");
-      eventually(
-          () ->
-              assertThat(db.rows("SELECT pid FROM pg_locks WHERE objid = 1 AND NOT granted"))
-                  .hasSize(1));
+      eventually(() ->
+          assertThat(db.rows("SELECT pid FROM pg_locks WHERE objid = 1 AND NOT granted"))
+              .hasSize(1));
       db.text("SELECT pg_current_xact_id()");
       gate.execute("SELECT pg_advisory_unlock(1)");
       late.awaitRequest();
       old.execute("UPDATE product SET price = 18");
       old.commit();
-      eventually(
-          () ->
-              assertThat(sandbox.search().source("products", 42).get("price").asInt())
-                  .isEqualTo(18));
+      eventually(() ->
+          assertThat(sandbox.search().source("products", 42).get("price").asInt()).isEqualTo(18));
 
       assertThat(late.release().get(0).body()).contains("version_conflict");
       assertThat(sandbox.search().source("products", 42).get("price").asInt()).isEqualTo(18);

@@ -4,12 +4,12 @@ import static dev.pgbell.testing.HttpProxy.bulkWith;
 import static dev.pgbell.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Fault;
 import dev.pgbell.testing.HttpProxy;
 import dev.pgbell.testing.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** The versions that go over the wire. */
 class VersionsIT extends ProductScenario {
@@ -71,7 +71,7 @@ class VersionsIT extends ProductScenario {
                 .request("GET", "/{prefix}products/_settings")
                 .ok()
                 .findPath("gc_deletes")
-                .asText())
+                .asString())
         .isEqualTo("10m");
     Fault unanswered = proxy.loseNextReply(bulkWith("\"price\":20"));
     db.execute("UPDATE product SET price = 20 WHERE id = 42");
@@ -116,7 +116,7 @@ class VersionsIT extends ProductScenario {
   private static List<Long> versions(List<JsonNode> lines, String action) {
     return lines.stream()
         .map(line -> line.path(action))
-        .filter(item -> item.path("version_type").asText().equals("external_gte"))
+        .filter(item -> item.path("version_type").asString().equals("external_gte"))
         .map(item -> item.get("version").asLong())
         .toList();
   }

@@ -68,12 +68,11 @@ class WakingIT extends ProductScenario {
   /** A writer that finds the gateway awake shares the bell, and is taken back here. */
   private void setPriceWhileItSleeps(int price) {
     Session writer = db.begin();
-    eventually(
-        () -> {
-          writer.rollback();
-          writer.execute("UPDATE product SET price = ? WHERE id = 42", price);
-          assertThat(db.column("SELECT mode " + BELL + " AND pid = ?", writer.pid())).isEmpty();
-        });
+    eventually(() -> {
+      writer.rollback();
+      writer.execute("UPDATE product SET price = ? WHERE id = 42", price);
+      assertThat(db.column("SELECT mode " + BELL + " AND pid = ?", writer.pid())).isEmpty();
+    });
     writer.commit();
   }
 

@@ -50,7 +50,8 @@ public abstract class Application {
         CREATE TABLE item (id integer PRIMARY KEY, name text, stock integer DEFAULT 0);
         CREATE TABLE note (id integer PRIMARY KEY, body text);
         INSERT INTO item SELECT n, n * 10 FROM generate_series(1, 20) n;
-        INSERT INTO note VALUES (1, 'first')""");
+        INSERT INTO note VALUES (1, 'first')\
+        """);
   }
 
   /** Migrates and loads, and leaves no gateway running. */
@@ -92,7 +93,7 @@ public abstract class Application {
   protected void assertNotesFlow() {
     String body = UUID.randomUUID().toString();
     db.execute("UPDATE note SET body = ?", body);
-    eventually(() -> assertThat(search.source("notes", 1).path("body").asText()).isEqualTo(body));
+    eventually(() -> assertThat(search.source("notes", 1).path("body").asString()).isEqualTo(body));
   }
 
   protected void awaitSleepingGateway() {
@@ -102,8 +103,9 @@ public abstract class Application {
   protected boolean isBellHeld() {
     return db.number(
             """
-        SELECT count(*) FROM pg_locks JOIN pg_database d ON d.oid = database AND datname = current_database()
-        WHERE locktype = 'advisory' AND mode = 'ExclusiveLock' AND (classid::bigint << 32 | objid::bigint) = pgbell.bell()""")
+            SELECT count(*) FROM pg_locks JOIN pg_database d ON d.oid = database AND datname = current_database()
+            WHERE locktype = 'advisory' AND mode = 'ExclusiveLock' AND (classid::bigint << 32 | objid::bigint) = pgbell.bell()\
+            """)
         > 0;
   }
 }

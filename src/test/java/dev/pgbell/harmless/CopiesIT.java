@@ -25,7 +25,7 @@ class CopiesIT extends Application {
     pgbell.ok("run", "--once");
 
     assertItemsEqual("items", db);
-    assertThat(search.source("items", 1).path("name").asText()).isEqualTo("in the backlog");
+    assertThat(search.source("items", 1).path("name").asString()).isEqualTo("in the backlog");
     assertThat(search.indicesBehind("items")).containsExactly("items_000001");
     pgbell.ok("check");
   }

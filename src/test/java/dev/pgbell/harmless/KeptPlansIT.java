@@ -20,18 +20,18 @@ class KeptPlansIT extends Application {
     db.execute(
         """
         INSERT INTO item SELECT n FROM generate_series(100, %d) n;
-        DELETE FROM pgbell.staging WHERE origin = pg_current_xact_id()"""
+        DELETE FROM pgbell.staging WHERE origin = pg_current_xact_id()\
+        """
             .formatted(GROWN));
     deliverChanges();
 
     // A session reports what it has read when it ends, if not before.
     gateway.stop();
-    eventually(
-        () ->
-            assertThat(
-                    db.rows(
-                        "SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'pgbell'"))
-                .isEmpty());
+    eventually(() ->
+        assertThat(
+                db.rows(
+                    "SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'pgbell'"))
+            .isEmpty());
     assertThat(db.number("SELECT seq_tup_read FROM pg_stat_user_tables WHERE relname = 'item'"))
         .isLessThan(GROWN / 2);
   }
@@ -44,7 +44,8 @@ class KeptPlansIT extends Application {
     db.execute(
         """
         CREATE TABLE fresh (LIKE item INCLUDING ALL); INSERT INTO fresh VALUES (1, 'fresh');
-        ALTER TABLE item RENAME TO retired; ALTER TABLE fresh RENAME TO item""");
+        ALTER TABLE item RENAME TO retired; ALTER TABLE fresh RENAME TO item\
+        """);
     pgbell.ok("migrate");
 
     awaitItems();
@@ -56,7 +57,8 @@ class KeptPlansIT extends Application {
     for (int i = 0; i < 5; i++) {
       String name = UUID.randomUUID().toString();
       db.execute("UPDATE item SET name = '" + name + "' WHERE id = 1");
-      eventually(() -> assertThat(search.source("items", 1).path("name").asText()).isEqualTo(name));
+      eventually(
+          () -> assertThat(search.source("items", 1).path("name").asString()).isEqualTo(name));
     }
   }
 }

@@ -45,15 +45,15 @@ class PgBouncerIT extends Application {
     try {
       sessions.forEach(session -> session.execute("BEGIN"));
       return sessions.stream()
-          .map(
-              session ->
-                  session.text(
-                      """
-          SELECT concat_ws(' | ', current_user, current_setting('search_path'),
-            ARRAY(SELECT name || '=' || setting FROM pg_settings
-                  WHERE setting <> reset_val AND source = 'session' AND name NOT IN ('application_name', 'TimeZone', 'DateStyle')),
-            ARRAY(SELECT statement FROM pg_prepared_statements),
-            ARRAY(SELECT objid FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()))"""))
+          .map(session ->
+              session.text(
+                  """
+                  SELECT concat_ws(' | ', current_user, current_setting('search_path'),
+                    ARRAY(SELECT name || '=' || setting FROM pg_settings
+                          WHERE setting <> reset_val AND source = 'session' AND name NOT IN ('application_name', 'TimeZone', 'DateStyle')),
+                    ARRAY(SELECT statement FROM pg_prepared_statements),
+                    ARRAY(SELECT objid FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()))\
+                  """))
           .collect(Collectors.toSet());
     } finally {
       sessions.forEach(session -> session.execute("ROLLBACK"));

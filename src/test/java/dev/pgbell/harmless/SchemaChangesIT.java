@@ -111,7 +111,8 @@ class SchemaChangesIT extends Application {
         """
         INSERT INTO %1$s (%2$s, name) SELECT max(%2$s) + 1, '1' FROM %1$s;
         UPDATE %1$s SET name = '%3$d' WHERE %2$s %% 2 = 0;
-        DELETE FROM %1$s WHERE %2$s = (SELECT min(%2$s) FROM %1$s)"""
+        DELETE FROM %1$s WHERE %2$s = (SELECT min(%2$s) FROM %1$s)\
+        """
             .formatted(table, key, application.number("SELECT max(" + key + ") FROM " + table)));
   }
 

@@ -42,12 +42,11 @@ class StuckGatewayIT extends Application {
     network.delay(Duration.ofMillis(20));
     db.execute("UPDATE item SET name = repeat('x', 30000000) WHERE id = 1");
     Session admin = db.superuser();
-    eventually(
-        () ->
-            assertThat(
-                    admin.rows(
-                        "SELECT FROM pg_stat_activity JOIN pg_locks USING (pid) WHERE datname = current_database() AND wait_event = 'ClientWrite' AND relation = 'item'::regclass"))
-                .isNotEmpty());
+    eventually(() ->
+        assertThat(
+                admin.rows(
+                    "SELECT FROM pg_stat_activity JOIN pg_locks USING (pid) WHERE datname = current_database() AND wait_event = 'ClientWrite' AND relation = 'item'::regclass"))
+            .isNotEmpty());
     network.silence();
 
     Session application = db.session();

@@ -26,7 +26,8 @@ class SupportedServersIT extends Application {
       SELECT id, jsonb_build_object('id', id, 'name', name, 'price', price, 'details', details,
         'brand', (SELECT name FROM brand WHERE id = brand_id),
         'variants', ARRAY(SELECT jsonb_build_object('sku', sku) FROM variant WHERE product_id = product.id ORDER BY sku))
-      FROM product WHERE published""";
+      FROM product WHERE published\
+      """;
 
   @Test
   void indexesAreLoadedFollowedRepairedRebuiltAndRolledBack() {
@@ -46,7 +47,8 @@ class SupportedServersIT extends Application {
         UPDATE variant SET product_id = 2 WHERE product_id = 1;
         UPDATE product SET published = NOT published WHERE id BETWEEN 9 AND 10;
         DELETE FROM product WHERE id = 3;
-        UPDATE item SET id = 100 WHERE id = 1""");
+        UPDATE item SET id = 100 WHERE id = 1\
+        """);
     pgbell.ok("wait");
     assertProducts();
     assertItemsEqual("items", db);
@@ -61,7 +63,7 @@ class SupportedServersIT extends Application {
     sandbox.configure(INDEXES + PRODUCTS.formatted(", updated_at"));
     pgbell.ok("migrate");
     pgbell.ok("rebuild", "products", "--force-merge");
-    assertThat(search.source("products", 1).path("updated_at").asText())
+    assertThat(search.source("products", 1).path("updated_at").asString())
         .startsWith("2026-01-01T00:00:01");
     db.execute("UPDATE product SET price = 1 WHERE id = 5");
     pgbell.ok("rollback", "products");

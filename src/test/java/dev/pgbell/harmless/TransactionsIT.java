@@ -54,7 +54,7 @@ class TransactionsIT extends Application {
         .execute(
             "BEGIN; UPDATE item SET name = 'prepared' WHERE id = 1; PREPARE TRANSACTION 'first'");
     assertNotesFlow();
-    assertThat(search.source("items", 1).path("name").asText()).isEqualTo("10");
+    assertThat(search.source("items", 1).path("name").asString()).isEqualTo("10");
     assertThat(isBellHeld()).isFalse();
     db.execute("COMMIT PREPARED 'first'");
     awaitItems();
@@ -82,8 +82,9 @@ class TransactionsIT extends Application {
     assertThat(
             db.column(
                 """
-        SELECT tablename FROM pg_publication_tables WHERE schemaname = 'pgbell'
-          AND NOT EXISTS (SELECT FROM pg_index WHERE indisprimary AND indrelid = format('%I.%I', schemaname, tablename)::regclass)"""))
+                SELECT tablename FROM pg_publication_tables WHERE schemaname = 'pgbell'
+                  AND NOT EXISTS (SELECT FROM pg_index WHERE indisprimary AND indrelid = format('%I.%I', schemaname, tablename)::regclass)\
+                """))
         .isEmpty();
   }
 

@@ -3,7 +3,6 @@ package dev.pgbell.rebuild;
 import static dev.pgbell.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Command;
 import dev.pgbell.testing.Fault;
 import dev.pgbell.testing.Result;
@@ -11,6 +10,7 @@ import dev.pgbell.testing.Session;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class RebuildIT extends RebuildScenario {
   @Test
@@ -114,7 +114,7 @@ class RebuildIT extends RebuildScenario {
     pgbell.ok("run", "--once");
 
     assertServing(SECOND);
-    assertThat(status().findValuesAsText("state")).containsExactly("live", "previous", "serving");
+    assertThat(status().findValuesAsString("state")).containsExactly("live", "previous", "serving");
   }
 
   @Test
@@ -139,7 +139,7 @@ class RebuildIT extends RebuildScenario {
     Command rebuild = pgbell.start("rebuild", "products", "--rate", "100");
     eventually(() -> assertThat(search.get(SECOND, 1)).isPresent());
     assertThat(rebuild.stop().hasStatus(1).err()).contains("again");
-    assertThat(status().at("/generations/1/state").asText()).isEqualTo("loading");
+    assertThat(status().at("/generations/1/state").asString()).isEqualTo("loading");
     assertThat(pgbell.run("promote", "products").hasStatus(1).err()).contains("resumes");
     long firstLoaded = search.get(SECOND, 1).orElseThrow().version();
 
@@ -171,7 +171,7 @@ class RebuildIT extends RebuildScenario {
   private List<String> replicasAndRefresh() {
     JsonNode settings = search.request("GET", "/{prefix}" + SECOND + "/_settings").ok();
     return List.of(
-        settings.findPath("number_of_replicas").asText(),
-        settings.findPath("refresh_interval").asText());
+        settings.findPath("number_of_replicas").asString(),
+        settings.findPath("refresh_interval").asString());
   }
 }

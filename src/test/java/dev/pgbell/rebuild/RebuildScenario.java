@@ -2,12 +2,12 @@ package dev.pgbell.rebuild;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.gateway.ProductScenario;
 import dev.pgbell.gateway.Traffic;
 import dev.pgbell.testing.HttpProxy;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 
 /** Products whose documents gain the field {@code shop}. */
 abstract class RebuildScenario extends ProductScenario {
@@ -39,7 +39,7 @@ abstract class RebuildScenario extends ProductScenario {
     return sandbox.own(
         new Traffic(
             1,
-            unused -> {
+            _ -> {
               JsonNode answer = search.request("GET", path).ok();
               assertThat(answer.at("/_shards/failed").asInt()).isZero();
               assertThat(answer.get("count").asInt()).isEqualTo(kept);

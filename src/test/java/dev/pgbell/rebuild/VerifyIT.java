@@ -2,7 +2,6 @@ package dev.pgbell.rebuild;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.gateway.Traffic;
 import dev.pgbell.gateway.VersionSource;
 import dev.pgbell.testing.Command;
@@ -14,6 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import tools.jackson.databind.JsonNode;
 
 class VerifyIT extends RebuildScenario {
   private static final long FAR_AHEAD = 100_000_000_000_000_000L;

@@ -20,9 +20,9 @@ class VerifyMemoryIT {
         .db()
         .execute(
             """
-        CREATE TABLE page (id integer PRIMARY KEY, body text);
-        INSERT INTO page SELECT n, repeat('x', 4000) FROM generate_series(1, 30000) n
-        """);
+            CREATE TABLE page (id integer PRIMARY KEY, body text);
+            INSERT INTO page SELECT n, repeat('x', 4000) FROM generate_series(1, 30000) n
+            """);
     sandbox.configure(
         "indexes: {pages: {table: page, mappings: {properties: {body: {type: object, enabled: false}}}}}");
     new InProcessCli(sandbox).ok("run", "--migrate", "--once");

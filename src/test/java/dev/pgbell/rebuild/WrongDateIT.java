@@ -38,7 +38,7 @@ class WrongDateIT {
     }
 
     assertThat(sandbox.search().indices()).containsExactly("orders_000002");
-    assertThat(sandbox.search().source("orders", 1).get("placed_at").asText())
+    assertThat(sandbox.search().source("orders", 1).get("placed_at").asString())
         .startsWith("2026-03-14T");
   }
 

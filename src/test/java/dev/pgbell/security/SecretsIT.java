@@ -28,9 +28,9 @@ class SecretsIT extends Application {
             .write(
                 "secrets.yml",
                 """
-        postgres: {url: '%s?sslpassword=%s', user: %s, password_file: password}
-        elasticsearch: {url: '%s', prefix: %s, api_key: '${API_KEY}'}
-        """
+                postgres: {url: '%s?sslpassword=%s', user: %s, password_file: password}
+                elasticsearch: {url: '%s', prefix: %s, api_key: '${API_KEY}'}
+                """
                         .formatted(
                             owner.jdbcUrl(),
                             KEY_PASSWORD,

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.spi.Address;
 import dev.pgbell.spi.Destination;
 import dev.pgbell.spi.Layout;
@@ -13,6 +12,7 @@ import dev.pgbell.spi.Outcome;
 import dev.pgbell.spi.SinkException;
 import dev.pgbell.spi.Write;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The writes, layouts and assertions that tests of sinks share. */
 public final class Samples {

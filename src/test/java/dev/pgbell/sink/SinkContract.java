@@ -157,9 +157,8 @@ public abstract class SinkContract {
 
     assertThat(sink.fetch(FIRST, addresses))
         .containsOnlyKeys(addresses)
-        .allSatisfy(
-            (address, stored) ->
-                assertThat(json(new String(stored.json(), UTF_8))).isEqualTo(json(document)));
+        .allSatisfy((address, stored) ->
+            assertThat(json(new String(stored.json(), UTF_8))).isEqualTo(json(document)));
     assertThat(sink.locate(FIRST, Lists.concat(ids, List.of("absent"))))
         .containsExactlyInAnyOrderElementsOf(addresses);
   }

@@ -2,7 +2,6 @@ package dev.pgbell.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.Definition;
 import dev.pgbell.Pgbell;
 import dev.pgbell.PgbellBuilder;
@@ -22,6 +21,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Whatever fails while rows change, a sink ends up equal to the database. Two gateways keep an
@@ -62,7 +62,8 @@ public abstract class SinkConvergence {
         """
         CREATE TABLE item (id int PRIMARY KEY, stock int);
         CREATE TABLE part (item_id int REFERENCES item ON DELETE CASCADE, size int, PRIMARY KEY (item_id, size));
-        INSERT INTO item SELECT n, n FROM generate_series(0, 40) n""");
+        INSERT INTO item SELECT n, n FROM generate_series(0, 40) n\
+        """);
     Pgbell first = open();
     Pgbell second = open();
     first.migrate();
@@ -114,11 +115,10 @@ public abstract class SinkConvergence {
 
   private void changeUntil(Callable<Boolean> condition) {
     Waiting.await()
-        .until(
-            () -> {
-              change();
-              return condition.call();
-            });
+        .until(() -> {
+          change();
+          return condition.call();
+        });
   }
 
   private void change() {
@@ -146,6 +146,7 @@ public abstract class SinkConvergence {
             """
             SELECT id, json_build_object('id', id, 'stock', stock,
               'sizes', ARRAY(SELECT size FROM part WHERE item_id = id ORDER BY size))
-            FROM item WHERE stock % 5 > 0"""));
+            FROM item WHERE stock % 5 > 0\
+            """));
   }
 }

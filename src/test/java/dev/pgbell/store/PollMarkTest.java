@@ -34,10 +34,8 @@ class PollMarkTest {
         PollMark.Step step = mark.advance(reading(writes, now), Duration.ofSeconds(OVERLAP));
         for (PollMark.Stretch stretch : step.stretches()) {
           visible(writes, now).stream()
-              .filter(
-                  write ->
-                      write.stamp().isAfter(stretch.after())
-                          && !write.stamp().isAfter(stretch.upTo()))
+              .filter(write ->
+                  write.stamp().isAfter(stretch.after()) && !write.stamp().isAfter(stretch.upTo()))
               .forEach(read::add);
           assertThat(now).as("seed %d", seed).isLessThan(300);
         }

@@ -73,9 +73,8 @@ class TroublesTest {
 
   private List<String> lines() {
     return events.stream()
-        .map(
-            event ->
-                MessageFormatter.basicArrayFormat(event.getMessage(), event.getArgumentArray()))
+        .map(event ->
+            MessageFormatter.basicArrayFormat(event.getMessage(), event.getArgumentArray()))
         .toList();
   }
 }

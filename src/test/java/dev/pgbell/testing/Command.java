@@ -49,14 +49,13 @@ public abstract class Command implements AutoCloseable {
 
   public Result awaitExit(Duration limit) {
     int status =
-        Unchecked.get(
-            () -> {
-              try {
-                return exitStatus().get(limit.toMillis(), TimeUnit.MILLISECONDS);
-              } catch (TimeoutException e) {
-                throw new AssertionError("Still running after " + limit + ":\n" + out() + err(), e);
-              }
-            });
+        Unchecked.get(() -> {
+          try {
+            return exitStatus().get(limit.toMillis(), TimeUnit.MILLISECONDS);
+          } catch (TimeoutException e) {
+            throw new AssertionError("Still running after " + limit + ":\n" + out() + err(), e);
+          }
+        });
     return new Result(status, out(), err());
   }
 

@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.testcontainers.containers.GenericContainer;
-import org.testcontainers.containers.PostgreSQLContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
+import org.testcontainers.postgresql.PostgreSQLContainer;
 
 /** The same servers from their official images, for {@code -Dservers=containers}. */
 final class Containers {
@@ -22,8 +22,8 @@ final class Containers {
         new ArrayList<>(List.of("postgres", "-c", "fsync=off", "-c", "max_connections=300"));
     settings.forEach((name, value) -> command.addAll(List.of("-c", name + "=" + value)));
 
-    PostgreSQLContainer<?> container =
-        Scratch.closeAtExit(new PostgreSQLContainer<>("postgres:" + version));
+    PostgreSQLContainer container =
+        Scratch.closeAtExit(new PostgreSQLContainer("postgres:" + version));
     container.setCommand(command.toArray(String[]::new));
     container.start();
     return new PostgresAddress(

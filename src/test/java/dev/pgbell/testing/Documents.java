@@ -1,13 +1,13 @@
 package dev.pgbell.testing;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Compares whole indexes, with a message that stays readable at any size. */
 public final class Documents {
@@ -25,10 +25,9 @@ public final class Documents {
       String examples =
           differing.stream()
               .limit(EXAMPLES)
-              .map(
-                  id ->
-                      "\n%s\n  expected %s\n  but was  %s"
-                          .formatted(id, expected.get(id), actual.get(id)))
+              .map(id ->
+                  "\n%s\n  expected %s\n  but was  %s"
+                      .formatted(id, expected.get(id), actual.get(id)))
               .collect(Collectors.joining());
       throw new AssertionError(
           "%d documents differ (expected %d, found %d), such as:%s"

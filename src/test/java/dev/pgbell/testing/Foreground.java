@@ -14,18 +14,17 @@ public final class Foreground {
   private static void exitWithParent() {
     ProcessHandle.current()
         .parent()
-        .ifPresent(
-            parent -> {
-              Thread watcher =
-                  new Thread(
-                      () -> {
-                        parent.onExit().join();
-                        System.exit(1);
-                      },
-                      "parent-watcher");
-              watcher.setDaemon(true);
-              watcher.start();
-            });
+        .ifPresent(parent -> {
+          Thread watcher =
+              new Thread(
+                  () -> {
+                    parent.onExit().join();
+                    System.exit(1);
+                  },
+                  "parent-watcher");
+          watcher.setDaemon(true);
+          watcher.start();
+        });
   }
 
   public static void stayUp() throws InterruptedException {

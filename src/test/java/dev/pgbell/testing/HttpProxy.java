@@ -205,11 +205,10 @@ public final class HttpProxy implements AutoCloseable {
   }
 
   private static void copyHeaders(Map<String, List<String>> from, BiConsumer<String, String> to) {
-    from.forEach(
-        (name, values) -> {
-          if (!HOP_HEADERS.contains(name.toLowerCase(Locale.ROOT))) {
-            values.forEach(value -> to.accept(name, value));
-          }
-        });
+    from.forEach((name, values) -> {
+      if (!HOP_HEADERS.contains(name.toLowerCase(Locale.ROOT))) {
+        values.forEach(value -> to.accept(name, value));
+      }
+    });
   }
 }

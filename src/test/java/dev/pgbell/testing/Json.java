@@ -1,16 +1,17 @@
 package dev.pgbell.testing;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.json.JsonMapper;
 
 /** JSON with every digit kept. In a comparison 1.50 equals 1.5, but 2.0 does not equal 2. */
 public final class Json {
   private static final StreamReadConstraints ANY_SIZE =
       StreamReadConstraints.builder()
+          .maxNestingDepth(Integer.MAX_VALUE)
           .maxStringLength(Integer.MAX_VALUE)
           .maxNumberLength(Integer.MAX_VALUE)
           .build();
@@ -23,11 +24,11 @@ public final class Json {
   private Json() {}
 
   public static JsonNode json(String text) {
-    return Unchecked.get(() -> MAPPER.readTree(text));
+    return MAPPER.readTree(text);
   }
 
   /** Maps, lists, strings and numbers as JSON text. */
   public static String write(Object value) {
-    return Unchecked.get(() -> MAPPER.writeValueAsString(value));
+    return MAPPER.writeValueAsString(value);
   }
 }

@@ -40,16 +40,15 @@ public final class LocalKafka implements AutoCloseable {
 
   private LocalKafka() {
     resources.add(() -> Scratch.delete(folder));
-    Unchecked.run(
-        () ->
-            new Formatter()
-                .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
-                .setNodeId(1)
-                .setClusterId(Uuid.randomUuid().toString())
-                .setControllerListenerName("CONTROLLER")
-                .setMetadataLogDirectory(folder.toString())
-                .addDirectory(folder.toString())
-                .run());
+    Unchecked.run(() ->
+        new Formatter()
+            .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
+            .setNodeId(1)
+            .setClusterId(Uuid.randomUuid().toString())
+            .setControllerListenerName("CONTROLLER")
+            .setMetadataLogDirectory(folder.toString())
+            .addDirectory(folder.toString())
+            .run());
     restart();
     resources.add(this::stop);
     admin = resources.add(Admin.create(Map.of("bootstrap.servers", brokers)));
@@ -135,29 +134,28 @@ public final class LocalKafka implements AutoCloseable {
   public synchronized void restart() {
     stop();
     Properties settings = new Properties();
-    Unchecked.run(
-        () ->
-            settings.load(
-                new StringReader(
-                    """
-        process.roles=broker,controller
-        node.id=1
-        log.dirs=%s
-        listeners=PLAINTEXT://%s,SASL_PLAINTEXT://%s,CONTROLLER://%s
-        controller.quorum.voters=1@%4$s
-        controller.listener.names=CONTROLLER
-        listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT
-        sasl.enabled.mechanisms=PLAIN
-        listener.name.sasl_plaintext.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_%s="%s";
-        offsets.topic.replication.factor=1
-        offsets.topic.num.partitions=1
-        transaction.state.log.replication.factor=1
-        transaction.state.log.min.isr=1
-        transaction.state.log.num.partitions=1
-        group.initial.rebalance.delay.ms=0
-        log.cleaner.dedupe.buffer.size=2097152
-        """
-                        .formatted(folder, brokers, securedBrokers, controller, USER, password))));
+    Unchecked.run(() ->
+        settings.load(
+            new StringReader(
+                """
+                process.roles=broker,controller
+                node.id=1
+                log.dirs=%s
+                listeners=PLAINTEXT://%s,SASL_PLAINTEXT://%s,CONTROLLER://%s
+                controller.quorum.voters=1@%4$s
+                controller.listener.names=CONTROLLER
+                listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT
+                sasl.enabled.mechanisms=PLAIN
+                listener.name.sasl_plaintext.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_%s="%s";
+                offsets.topic.replication.factor=1
+                offsets.topic.num.partitions=1
+                transaction.state.log.replication.factor=1
+                transaction.state.log.min.isr=1
+                transaction.state.log.num.partitions=1
+                group.initial.rebalance.delay.ms=0
+                log.cleaner.dedupe.buffer.size=2097152
+                """
+                    .formatted(folder, brokers, securedBrokers, controller, USER, password))));
     running = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
     running.startup();
   }

@@ -55,13 +55,12 @@ public final class LocalSearch implements AutoCloseable {
       String role,
       String... settings) {
     LocalSearch server = Scratch.closeAtExit(new LocalSearch("https"));
-    Unchecked.run(
-        () -> {
-          elasticsearch.unpack(server.home);
-          List<String> all = new ArrayList<>(server.secure(user, password, role));
-          all.addAll(List.of(settings));
-          server.install(elasticsearch, QUICK_START, all);
-        });
+    Unchecked.run(() -> {
+      elasticsearch.unpack(server.home);
+      List<String> all = new ArrayList<>(server.secure(user, password, role));
+      all.addAll(List.of(settings));
+      server.install(elasticsearch, QUICK_START, all);
+    });
     server.restart();
     return server;
   }
@@ -173,8 +172,7 @@ public final class LocalSearch implements AutoCloseable {
       SearchDistribution distribution, String jvmOptions, List<String> extraSettings)
       throws IOException {
     Path temp = Files.createDirectory(folder.resolve("tmp"));
-    Path java =
-        Unprivileged.reachable(JavaHomes.atLeast(distribution.oldestJava()), folder.resolve("jdk"));
+    Path java = Unprivileged.reachable(JavaHomes.toRun(distribution), folder.resolve("jdk"));
     Unprivileged.handOver(folder);
 
     List<String> settings = new ArrayList<>(distribution.settings());

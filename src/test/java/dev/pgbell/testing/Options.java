@@ -18,9 +18,8 @@ public final class Options {
   /** An option that the POM always sets. */
   static String fromBuild(String name) {
     return find(name)
-        .orElseThrow(
-            () ->
-                new IllegalStateException(
-                    "-D" + name + " is not set: run through Maven, or copy it from pom.xml"));
+        .orElseThrow(() ->
+            new IllegalStateException(
+                "-D" + name + " is not set: run through Maven, or copy it from pom.xml"));
   }
 }

@@ -13,14 +13,13 @@ public final class Processes {
   private Processes() {}
 
   static void run(String... command) {
-    Unchecked.run(
-        () -> {
-          Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-          String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-          if (process.waitFor() != 0) {
-            throw new IllegalStateException(String.join(" ", command) + " failed: " + output);
-          }
-        });
+    Unchecked.run(() -> {
+      Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+      if (process.waitFor() != 0) {
+        throw new IllegalStateException(String.join(" ", command) + " failed: " + output);
+      }
+    });
   }
 
   /** The parent comes first, so that it cannot replace a child that is killed. */

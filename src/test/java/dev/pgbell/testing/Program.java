@@ -40,16 +40,15 @@ public record Program(Path path) {
     Path err = folder.resolve("err");
     List<String> line = Stream.concat(Stream.of(path.toString()), Stream.of(args)).toList();
     try {
-      return Unchecked.get(
-          () -> {
-            Process process =
-                new ProcessBuilder(line)
-                    .redirectOutput(out.toFile())
-                    .redirectError(err.toFile())
-                    .start();
-            process.getOutputStream().close();
-            return new Result(process.waitFor(), Files.readString(out), Files.readString(err));
-          });
+      return Unchecked.get(() -> {
+        Process process =
+            new ProcessBuilder(line)
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile())
+                .start();
+        process.getOutputStream().close();
+        return new Result(process.waitFor(), Files.readString(out), Files.readString(err));
+      });
     } finally {
       Scratch.delete(folder);
     }

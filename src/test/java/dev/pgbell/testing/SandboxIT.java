@@ -51,11 +51,10 @@ class SandboxIT {
         .contains(new Search.Document(search.prefix() + "items", 8, json(source)));
     assertThat(search.get("items", "other")).isEmpty();
     Documents.assertSame(search.documents("items"), db.documents("SELECT 'a/b c', ?", source));
-    assertThatThrownBy(
-            () ->
-                Documents.assertSame(
-                    search.documents("items"),
-                    db.documents("SELECT 'a/b c', ?", source.replace("123}", "124}"))))
+    assertThatThrownBy(() ->
+            Documents.assertSame(
+                search.documents("items"),
+                db.documents("SELECT 'a/b c', ?", source.replace("123}", "124}"))))
         .hasMessageContaining("1 documents differ");
   }
 

@@ -65,13 +65,12 @@ public final class Scratch {
     if (!Files.exists(folder)) {
       return;
     }
-    Unchecked.run(
-        () -> {
-          try (Stream<Path> tree = Files.walk(folder)) {
-            for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-              Files.deleteIfExists(path);
-            }
-          }
-        });
+    Unchecked.run(() -> {
+      try (Stream<Path> tree = Files.walk(folder)) {
+        for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
+          Files.deleteIfExists(path);
+        }
+      }
+    });
   }
 }

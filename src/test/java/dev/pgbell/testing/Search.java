@@ -2,7 +2,6 @@ package dev.pgbell.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
 
 /** The search server as one test sees it: index names are given without the test's prefix. */
 public final class Search {
@@ -94,7 +94,7 @@ public final class Search {
     JsonNode found = response.ok();
     return Optional.of(
         new Document(
-            found.get("_index").asText(), found.get("_version").asLong(), found.get("_source")));
+            found.get("_index").asString(), found.get("_version").asLong(), found.get("_source")));
   }
 
   /** The source from a realtime GET. Its absence is a failed assertion, which can be waited out. */
@@ -122,7 +122,7 @@ public final class Search {
         request("POST", "/{prefix}" + index + "/_search?scroll=1m&size=5000&sort=_doc").ok();
     while (!page.at("/hits/hits").isEmpty()) {
       for (JsonNode hit : page.at("/hits/hits")) {
-        if (documents.put(hit.get("_id").asText(), hit.get("_source")) != null) {
+        if (documents.put(hit.get("_id").asString(), hit.get("_source")) != null) {
           throw new AssertionError(index + " holds two documents with the id " + hit.get("_id"));
         }
       }

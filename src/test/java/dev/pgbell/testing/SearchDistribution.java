@@ -27,8 +27,11 @@ public record SearchDistribution(String product, String version) {
     return product.equals("opensearch");
   }
 
-  int oldestJava() {
-    return isOpenSearch() && !version.startsWith("2.") ? 21 : 17;
+  /** Java 24 removed the security manager, which older servers cannot start without. */
+  boolean runsOnJava(int release) {
+    boolean needsSecurityManager =
+        version.matches(isOpenSearch() ? "2\\..*" : "8\\.(\\d|1[0-7])\\..*");
+    return needsSecurityManager ? release >= 17 && release <= 21 : release >= 21;
   }
 
   /** For one node on a developer's machine, whose disk may be nearly full. */

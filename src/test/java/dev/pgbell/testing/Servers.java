@@ -22,11 +22,10 @@ public record Servers(PostgresAddress postgres, URI search) {
    */
   public static Servers start(Map<String, String> postgresSettings, String searchJvmOptions) {
     CompletableFuture<URI> search =
-        CompletableFuture.supplyAsync(
-            () ->
-                Options.find("test.search.url")
-                    .map(URI::create)
-                    .orElseGet(() -> startSearch(searchJvmOptions)));
+        CompletableFuture.supplyAsync(() ->
+            Options.find("test.search.url")
+                .map(URI::create)
+                .orElseGet(() -> startSearch(searchJvmOptions)));
     PostgresAddress postgres =
         Options.find("test.postgres.url")
             .map(PostgresAddress::parse)

@@ -23,9 +23,8 @@ public final class Session extends Sql implements AutoCloseable {
 
   /** Runs {@code COPY … FROM STDIN}, and returns the number of rows. */
   public long copy(String sql, String data) {
-    return Unchecked.get(
-        () ->
-            connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql, new StringReader(data)));
+    return Unchecked.get(() ->
+        connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql, new StringReader(data)));
   }
 
   /** From now on statements wait for {@link #commit}. */

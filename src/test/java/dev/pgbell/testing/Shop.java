@@ -13,12 +13,11 @@ public final class Shop {
   /** The same size always gives the same rows, with product ids from 1. */
   public static void load(Database database, int products) {
     String script =
-        Unchecked.get(
-            () -> {
-              try (InputStream file = Shop.class.getResourceAsStream("/shop.sql")) {
-                return new String(file.readAllBytes(), UTF_8);
-              }
-            });
+        Unchecked.get(() -> {
+          try (InputStream file = Shop.class.getResourceAsStream("/shop.sql")) {
+            return new String(file.readAllBytes(), UTF_8);
+          }
+        });
     // The driver runs a script as one transaction, which VACUUM cannot be part of.
     database.execute(script.replace(":products", Integer.toString(products)).replace(VACUUM, ""));
     database.execute(VACUUM);

@@ -1,6 +1,5 @@
 package dev.pgbell.testing;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -11,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
 
 /**
  * SQL in one call. Without parameters the text may hold several statements, and {@code ?} is an
@@ -90,22 +90,21 @@ public abstract class Sql {
   }
 
   private <T> T run(String sql, Object[] parameters, Work<Statement, T> result) {
-    return withConnection(
-        connection -> {
-          if (parameters.length == 0) {
-            try (Statement statement = connection.createStatement()) {
-              statement.setEscapeProcessing(false);
-              statement.execute(sql);
-              return result.apply(statement);
-            }
-          }
-          try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            for (int i = 0; i < parameters.length; i++) {
-              statement.setObject(i + 1, parameters[i]);
-            }
-            statement.execute();
-            return result.apply(statement);
-          }
-        });
+    return withConnection(connection -> {
+      if (parameters.length == 0) {
+        try (Statement statement = connection.createStatement()) {
+          statement.setEscapeProcessing(false);
+          statement.execute(sql);
+          return result.apply(statement);
+        }
+      }
+      try (PreparedStatement statement = connection.prepareStatement(sql)) {
+        for (int i = 0; i < parameters.length; i++) {
+          statement.setObject(i + 1, parameters[i]);
+        }
+        statement.execute();
+        return result.apply(statement);
+      }
+    });
   }
 }

@@ -136,7 +136,7 @@ public final class TcpProxy implements AutoCloseable {
       byte[] buffer = new byte[64 * 1024];
       try {
         for (int length = read(from, buffer); length >= 0; length = read(from, buffer)) {
-          Thread.sleep(delay.toMillis());
+          Thread.sleep(delay);
           to.getOutputStream().write(buffer, 0, length);
         }
       } catch (IOException | InterruptedException e) {

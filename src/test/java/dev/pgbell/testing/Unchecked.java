@@ -25,10 +25,9 @@ public final class Unchecked {
   }
 
   public static void run(Step step) {
-    get(
-        () -> {
-          step.run();
-          return true;
-        });
+    get(() -> {
+      step.run();
+      return true;
+    });
   }
 }

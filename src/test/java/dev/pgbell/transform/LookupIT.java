@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpServer;
 import dev.pgbell.sink.Samples;
 import dev.pgbell.spi.Document;
@@ -26,9 +25,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
 
 class LookupIT {
-  private record Reply(int status, String body) {}
+  record Reply(int status, String body) {}
 
   private static final Reply NEVER = new Reply(0, "");
 
@@ -102,10 +102,9 @@ class LookupIT {
 
     replies.put("b", new Reply(200, "3"));
     pgbell.start("run");
-    eventually(
-        () ->
-            assertThat(db.column("SELECT rating FROM flat ORDER BY id"))
-                .containsExactly("4.5", "3", null));
+    eventually(() ->
+        assertThat(db.column("SELECT rating FROM flat ORDER BY id"))
+            .containsExactly("4.5", "3", null));
   }
 
   @Test
@@ -119,9 +118,8 @@ class LookupIT {
     apply(lookup, "a/b ?#", "absent", "bad");
 
     assertThat(batch)
-        .extracting(
-            document ->
-                document.rejection().orElseGet(() -> document.source().get("rating").toString()))
+        .extracting(document ->
+            document.rejection().orElseGet(() -> document.source().get("rating").toString()))
         .zipSatisfy(
             List.of(
                 "{\"stars\":5}", "{\"stars\":5}", "null", "answered 422", "another path", "1 MB"),
@@ -151,14 +149,13 @@ class LookupIT {
             false,
             new Reply(200, "200 OK"),
             false)
-        .forEach(
-            (reply, mayPass) -> {
-              replies.put("a", reply);
-              assertThatThrownBy(() -> apply(lookup, "a"))
-                  .isInstanceOfSatisfying(
-                      PgbellException.class,
-                      e -> assertThat(e.mayPass()).as(e.getMessage()).isEqualTo(mayPass));
-            });
+        .forEach((reply, mayPass) -> {
+          replies.put("a", reply);
+          assertThatThrownBy(() -> apply(lookup, "a"))
+              .isInstanceOfSatisfying(
+                  PgbellException.class,
+                  e -> assertThat(e.mayPass()).as(e.getMessage()).isEqualTo(mayPass));
+        });
     assertThat(asked).containsOnly("a");
   }
 
@@ -177,6 +174,10 @@ class LookupIT {
     assertThatThrownBy(() -> open("timeout", "1m")).hasMessageContaining("at most 8s");
     assertThatThrownBy(() -> open("cache_siz", "1"))
         .hasMessageContaining("Did you mean \"cache_size\"?");
+    ObjectNode listed = Samples.object("{'timeout': ['1s']}").put("url", url);
+    assertThatThrownBy(() ->
+            new LookupPlugin().open(listed, Samples.object("{'key': 'sku', 'into': 'rating'}")))
+        .hasMessageContaining("\"timeout\" must be one value");
   }
 
   private Transform open(String setting, String value) {

@@ -2,7 +2,6 @@ package dev.pgbell.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Json;
 import dev.pgbell.testing.Processes;
 import dev.pgbell.testing.Program;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /** Headless Chromium, driven over the WebDriver protocol. */
 final class Browser implements AutoCloseable {
@@ -57,7 +57,7 @@ final class Browser implements AutoCloseable {
         "/session/"
             + post("/session", Map.of("capabilities", Map.of("alwaysMatch", wanted)))
                 .path("sessionId")
-                .asText();
+                .asString();
   }
 
   void open(URI page) {
@@ -71,12 +71,12 @@ final class Browser implements AutoCloseable {
 
   /** The visible text of the first element that matches. */
   String text(String selector) {
-    return evaluate("document.querySelector('" + selector + "')?.innerText ?? ''").asText();
+    return evaluate("document.querySelector('" + selector + "')?.innerText ?? ''").asString();
   }
 
   /** Script errors, failed requests and refusals by the content policy, since the last call. */
   List<String> complaints() {
-    return post(session + "/se/log", Map.of("type", "browser")).findValuesAsText("message");
+    return post(session + "/se/log", Map.of("type", "browser")).findValuesAsString("message");
   }
 
   void emulate(int width, String colourScheme) {
@@ -96,7 +96,7 @@ final class Browser implements AutoCloseable {
         .decode(
             devTools("Page.captureScreenshot", Map.of("captureBeyondViewport", true, "clip", area))
                 .path("data")
-                .asText());
+                .asString());
   }
 
   private JsonNode devTools(String command, Map<String, Object> parameters) {

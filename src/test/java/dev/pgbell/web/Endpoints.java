@@ -2,7 +2,6 @@ package dev.pgbell.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.testing.Json;
 import dev.pgbell.testing.Scratch;
 import dev.pgbell.testing.Unchecked;
@@ -14,6 +13,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 
 /** A client for the HTTP server that a test is about to start on a free port. */
 record Endpoints(int port) {
@@ -44,12 +44,11 @@ record Endpoints(int port) {
   void awaitHealth(int status, String words) {
     Waiting.await()
         .ignoreExceptions()
-        .untilAsserted(
-            () -> {
-              HttpResponse<String> health = get("/health");
-              assertThat(health.body()).contains(words);
-              assertThat(health.statusCode()).isEqualTo(status);
-            });
+        .untilAsserted(() -> {
+          HttpResponse<String> health = get("/health");
+          assertThat(health.body()).contains(words);
+          assertThat(health.statusCode()).isEqualTo(status);
+        });
   }
 
   /** Each sample by its name and labels, as they are printed. */

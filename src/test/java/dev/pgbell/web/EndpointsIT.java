@@ -51,10 +51,8 @@ class EndpointsIT {
     Fault refusal = search.refuseNext(HttpProxy.Request::isBulk, 503);
     db.execute("INSERT INTO note VALUES (2, 'new')");
     refusal.awaitRequest();
-    eventually(
-        () ->
-            assertThat(http.metrics())
-                .containsEntry("pgbell_delivery_lag_seconds_count" + NOTES, 1.0));
+    eventually(() ->
+        assertThat(http.metrics()).containsEntry("pgbell_delivery_lag_seconds_count" + NOTES, 1.0));
     http.awaitHealth(200, "Search is up to date");
 
     Fault slow = search.holdEvery(HttpProxy.Request::isBulk);
@@ -123,18 +121,18 @@ class EndpointsIT {
     assertThat(http.get("/live").statusCode()).isEqualTo(200);
     eventually(() -> assertThat(gateway.err().lines().skip(before)).isNotEmpty());
     postgres.heal();
-    eventually(
-        () ->
-            assertThat(gateway.err().lines().skip(before))
-                .anyMatch(line -> line.contains("working again")));
+    eventually(() ->
+        assertThat(gateway.err().lines().skip(before))
+            .anyMatch(line -> line.contains("working again")));
 
-    assertThat(gateway.err().lines().skip(before).map(line -> json(line).path("level").asText()))
+    assertThat(gateway.err().lines().skip(before).map(line -> json(line).path("level").asString()))
         .as(gateway.err())
         .containsExactly("WARN", "INFO");
     assertThat(gateway.stop().ok().err().lines())
         .allSatisfy(
-            line -> assertThat(Instant.parse(json(line).path("time").asText())).isInThePast());
-    assertThat(json(jar.run("run", "-c", "absent.yml").hasStatus(2).err()).path("message").asText())
+            line -> assertThat(Instant.parse(json(line).path("time").asString())).isInThePast());
+    assertThat(
+            json(jar.run("run", "-c", "absent.yml").hasStatus(2).err()).path("message").asString())
         .contains("absent.yml does not exist");
   }
 

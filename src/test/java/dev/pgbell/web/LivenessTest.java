@@ -23,10 +23,9 @@ class LivenessTest {
     assertThat(http.get("/live").statusCode()).isEqualTo(200);
 
     ExecutorService doomed = Threads.pool("doomed", 1);
-    doomed.execute(
-        () -> {
-          throw new LinkageError("as when the JAR is replaced under a running JVM");
-        });
+    doomed.execute(() -> {
+      throw new LinkageError("as when the JAR is replaced under a running JVM");
+    });
     doomed.shutdown();
 
     http.awaitHealth(503, "Restart it.");

@@ -26,12 +26,11 @@ class MonitorTest {
 
     Waiting.await()
         .pollInterval(Duration.ofMillis(5))
-        .until(
-            () -> {
-              Reading reading = monitor.read();
-              return reading.takenAt() == 1
-                  && String.valueOf(reading.trouble()).startsWith("PostgreSQL does not answer");
-            });
+        .until(() -> {
+          Reading reading = monitor.read();
+          return reading.takenAt() == 1
+              && String.valueOf(reading.trouble()).startsWith("PostgreSQL does not answer");
+        });
     assertThat(reads).hasValue(2);
 
     hanging.complete(GOOD);

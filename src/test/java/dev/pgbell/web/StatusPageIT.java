@@ -40,7 +40,8 @@ class StatusPageIT {
         """
         CREATE TABLE part (id text PRIMARY KEY, stock text);
         INSERT INTO part SELECT 'part-' || n, n FROM generate_series(1, 3000) n;
-        ANALYZE part""");
+        ANALYZE part\
+        """);
     TcpProxy postgres = sandbox.proxyPostgres();
     HttpProxy search = sandbox.proxySearch();
     sandbox.configure(
@@ -104,7 +105,7 @@ class StatusPageIT {
             .as("the page's width")
             .isEqualTo(width);
         backgrounds.add(
-            browser.evaluate("getComputedStyle(document.body).backgroundColor").asText());
+            browser.evaluate("getComputedStyle(document.body).backgroundColor").asString());
         Files.write(
             folder.resolve(state + "-" + width + "-" + scheme + ".png"), browser.screenshot());
       }

@@ -45,7 +45,7 @@ public final class Catalog {
               .peek(
                   "SELECT to_regclass(" + Sql.literal(name.value()) + ")::oid AS oid",
                   row -> row.number("oid"))
-              .get(0);
+              .getFirst();
     } catch (DatabaseException e) {
       if (e.mayPass()) {
         throw e;
@@ -93,7 +93,8 @@ public final class Catalog {
         """
         SELECT DISTINCT root.oid, root.relname
         FROM pg_constraint JOIN pg_class root ON root.oid = coalesce(pg_partition_root(conrelid), conrelid)
-        WHERE contype = 'f' AND confrelid = ?::oid ORDER BY root.relname""",
+        WHERE contype = 'f' AND confrelid = ?::oid ORDER BY root.relname
+        """,
         row -> row.number("oid"),
         target.oid());
   }
@@ -116,11 +117,12 @@ public final class Catalog {
     return session.ask(
         FAMILY
             + """
-        SELECT NOT EXISTS (
-          SELECT FROM family JOIN pg_class c USING (oid)
-          WHERE c.relkind = 'r' AND NOT EXISTS (
-            SELECT FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[0]
-            WHERE indrelid = c.oid AND indisvalid AND indpred IS NULL AND attname = ANY (?))) AS yes""",
+            SELECT NOT EXISTS (
+              SELECT FROM family JOIN pg_class c USING (oid)
+              WHERE c.relkind = 'r' AND NOT EXISTS (
+                SELECT FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[0]
+                WHERE indrelid = c.oid AND indisvalid AND indpred IS NULL AND attname = ANY (?))) AS yes
+            """,
         oid,
         Column.names(columns));
   }
@@ -138,21 +140,19 @@ public final class Catalog {
     List<Known> known =
         session.query(
             """
-        SELECT c.oid::regclass::text AS spelling, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-        WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition
-          AND nspname !~ '^pg_' AND nspname NOT IN ('information_schema', 'pgbell') ORDER BY 1""",
+            SELECT c.oid::regclass::text AS spelling, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+            WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition
+              AND nspname !~ '^pg_' AND nspname NOT IN ('information_schema', 'pgbell') ORDER BY 1
+            """,
             row -> new Known(row.text("spelling"), row.text("relname")));
     return known.stream()
         .filter(table -> table.bareName().equalsIgnoreCase(wrong))
         .findFirst()
-        .map(
-            table ->
-                "Did you mean "
-                    + (table.spelling().contains("\"")
-                        ? "'"
-                            + table.spelling().replace("'", "''")
-                            + "', with both kinds of quotes?"
-                        : table.spelling() + "?"))
+        .map(table ->
+            "Did you mean "
+                + (table.spelling().contains("\"")
+                    ? "'" + table.spelling().replace("'", "''") + "', with both kinds of quotes?"
+                    : table.spelling() + "?"))
         .orElseGet(() -> Words.suggest(wrong, Lists.map(known, Known::spelling)));
   }
 
@@ -160,9 +160,10 @@ public final class Catalog {
     return session.one(
         FAMILY
             + """
-        SELECT nspname, relname, relkind,
-               EXISTS (SELECT FROM family JOIN pg_class USING (oid) WHERE relkind = 'f') AS foreign_part
-        FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid = ?::oid""",
+            SELECT nspname, relname, relkind,
+                   EXISTS (SELECT FROM family JOIN pg_class USING (oid) WHERE relkind = 'f') AS foreign_part
+            FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid = ?::oid
+            """,
         row -> {
           String kind = row.flag("foreign_part") ? "f" : row.text("relkind");
           return new Table(
@@ -194,7 +195,8 @@ public final class Catalog {
                    AND (classid, objid, objsubid) IN (('pg_class'::regclass, a.attrelid, a.attnum),
                                                       ('pg_attrdef'::regclass, d.oid, 0))) END AS inputs
         FROM pg_attribute a LEFT JOIN pg_attrdef d ON adrelid = attrelid AND adnum = attnum
-        WHERE attrelid = ?::oid AND attnum > 0 AND NOT attisdropped ORDER BY attnum""",
+        WHERE attrelid = ?::oid AND attnum > 0 AND NOT attisdropped ORDER BY attnum
+        """,
         row -> {
           Types.Resolved type = types.of(row.number("atttypid"), row.integer("atttypmod"));
           return new Attribute(
@@ -232,7 +234,8 @@ public final class Catalog {
             WHERE contype = 'f'
               AND NOT EXISTS (SELECT FROM pg_constraint whole WHERE whole.oid = k.conparentid AND whole.confrelid <> k.confrelid)
               AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = conrelid AND attnum = ANY (conkey) AND attrelid <> ?::oid AND attinhcount = 0)
-            ORDER BY 2""",
+            ORDER BY 2\
+            """,
         row ->
             new ForeignKey(
                 row.texts("columns"), row.number("confrelid"), row.texts("target_columns")),

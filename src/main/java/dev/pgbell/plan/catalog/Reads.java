@@ -81,7 +81,7 @@ public final class Reads {
                       + ruleOf(PROBE)
                       + ") rule JOIN pg_attribute ON attrelid = owner AND attnum = 1",
                   row -> new Probed(parsed(row), row.number("atttypid"), row.integer("atttypmod")))
-              .get(0);
+              .getFirst();
     } catch (DatabaseException e) {
       throw refusal(snippet, e);
     }
@@ -124,11 +124,12 @@ public final class Reads {
             .session()
             .query(
                 """
-        SELECT named.name, identity FROM (
-          SELECT relname, tableoid, oid FROM pg_class WHERE oid = ANY (?::oid[]) AND relkind = 'v'
-          UNION ALL
-          SELECT proname, tableoid, oid FROM pg_proc WHERE oid = ANY (?::oid[]) AND pronamespace <> 'pg_catalog'::regnamespace
-        ) AS named (name, class, object), pg_identify_object(class, object, 0)""",
+                SELECT named.name, identity FROM (
+                  SELECT relname, tableoid, oid FROM pg_class WHERE oid = ANY (?::oid[]) AND relkind = 'v'
+                  UNION ALL
+                  SELECT proname, tableoid, oid FROM pg_proc WHERE oid = ANY (?::oid[]) AND pronamespace <> 'pg_catalog'::regnamespace
+                ) AS named (name, class, object), pg_identify_object(class, object, 0)
+                """,
                 row -> new Routine(row.text("name"), row.text("identity")),
                 relations,
                 functions));
@@ -213,7 +214,8 @@ public final class Reads {
         .query(
             """
             SELECT step::oid FROM pg_aggregate, unnest(ARRAY[aggtransfn, aggfinalfn]) AS step
-            WHERE aggfnoid = ?::oid""",
+            WHERE aggfnoid = ?::oid
+            """,
             row -> row.text("step"),
             oid)
         .forEach(step -> followFunction(step, reader));
@@ -225,10 +227,11 @@ public final class Reads {
                     + columnsUsedBy("pg_proc", "p.oid")
                     + ",\n"
                     + """
-              proname, pronamespace = 'pg_catalog'::regnamespace AS built_in,
-              provolatile = 'i' OR (provolatile = 's' AND lanname IN ('c', 'internal')) AS trusted,
-              provolatile = 'v' OR (proname = 'age' AND pronargs = 1) AS unsteady
-            FROM pg_proc p JOIN pg_language l ON l.oid = prolang WHERE p.oid = ?::oid""",
+                      proname, pronamespace = 'pg_catalog'::regnamespace AS built_in,
+                      provolatile = 'i' OR (provolatile = 's' AND lanname IN ('c', 'internal')) AS trusted,
+                      provolatile = 'v' OR (proname = 'age' AND pronargs = 1) AS unsteady
+                    FROM pg_proc p JOIN pg_language l ON l.oid = prolang WHERE p.oid = ?::oid\
+                    """,
                 row ->
                     new Called(
                         row.text("proname"),
@@ -237,21 +240,20 @@ public final class Reads {
                         row.flag("unsteady"),
                         parsed(row)),
                 oid);
-    found.ifPresent(
-        function -> {
-          if (function.builtIn() && !function.name().contains("_to_xml")) {
-            if (function.unsteady() || UNSTEADY_BUILT_INS.contains(function.name())) {
-              unsteady.add(new Use(reader, function.name() + "()"));
-            }
-          } else if (!function.body().tree().isEmpty()) {
-            note(function.body(), reader, List.of());
-          } else if (function.builtIn() || !function.trusted()) {
-            throw reader.problem(
-                "PostgreSQL cannot tell which tables "
-                    + function.name()
-                    + "() reads, so documents would go stale unnoticed. If it reads none, declare it IMMUTABLE. Otherwise give it a BEGIN ATOMIC body, or write its SQL here, and list those tables under \"watch\".");
-          }
-        });
+    found.ifPresent(function -> {
+      if (function.builtIn() && !function.name().contains("_to_xml")) {
+        if (function.unsteady() || UNSTEADY_BUILT_INS.contains(function.name())) {
+          unsteady.add(new Use(reader, function.name() + "()"));
+        }
+      } else if (!function.body().tree().isEmpty()) {
+        note(function.body(), reader, List.of());
+      } else if (function.builtIn() || !function.trusted()) {
+        throw reader.problem(
+            "PostgreSQL cannot tell which tables "
+                + function.name()
+                + "() reads, so documents would go stale unnoticed. If it reads none, declare it IMMUTABLE. Otherwise give it a BEGIN ATOMIC body, or write its SQL here, and list those tables under \"watch\".");
+      }
+    });
   }
 
   private static String ruleOf(String view) {

@@ -52,14 +52,13 @@ public record Relation(
 
   public Attribute attribute(Text name) {
     return find(name.value())
-        .orElseThrow(
-            () ->
-                name.problem(
-                    table
-                        + " has no column \""
-                        + name.value()
-                        + "\". "
-                        + Words.suggest(name.value(), Lists.map(attributes, Attribute::name))));
+        .orElseThrow(() ->
+            name.problem(
+                table
+                    + " has no column \""
+                    + name.value()
+                    + "\". "
+                    + Words.suggest(name.value(), Lists.map(attributes, Attribute::name))));
   }
 
   public List<Column> columns(List<String> names) {

@@ -65,12 +65,13 @@ final class Types {
       resolved =
           session.one(
               """
-          SELECT typname, nspname, typtype, typbasetype, typtypmod, format_type(t.oid, -1) AS plain,
-                 format_type(t.oid, ?) AS declared,
-                 coalesce((SELECT rngsubtype FROM pg_range WHERE rngtypid = t.oid),
-                          (SELECT rngtypid FROM pg_range WHERE rngmultitypid = t.oid),
-                          (SELECT oid FROM pg_type WHERE oid = t.typelem AND typarray = t.oid)) AS element
-          FROM pg_type t JOIN pg_namespace n ON n.oid = typnamespace WHERE t.oid = ?::oid""",
+              SELECT typname, nspname, typtype, typbasetype, typtypmod, format_type(t.oid, -1) AS plain,
+                     format_type(t.oid, ?) AS declared,
+                     coalesce((SELECT rngsubtype FROM pg_range WHERE rngtypid = t.oid),
+                              (SELECT rngtypid FROM pg_range WHERE rngmultitypid = t.oid),
+                              (SELECT oid FROM pg_type WHERE oid = t.typelem AND typarray = t.oid)) AS element
+              FROM pg_type t JOIN pg_namespace n ON n.oid = typnamespace WHERE t.oid = ?::oid
+              """,
               row -> resolve(row, modifier),
               modifier,
               oid);

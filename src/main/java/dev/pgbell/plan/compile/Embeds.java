@@ -75,11 +75,10 @@ final class Embeds {
   }
 
   void watch(EmbedConfig config, Spot parent) {
-    problems.check(
-        () -> {
-          Spot spot = way(config, parent, true).spot();
-          config.rows().embeds().forEach(below -> watch(below, spot));
-        });
+    problems.check(() -> {
+      Spot spot = way(config, parent, true).spot();
+      config.rows().embeds().forEach(below -> watch(below, spot));
+    });
   }
 
   private Embed embed(EmbedConfig config, Spot parent, Scope outer) {
@@ -114,7 +113,7 @@ final class Embeds {
             && (shape != Shape.AGGREGATE
                 || config.limit() != null
                 || !config.orderBy().isEmpty()
-                || !EXACT.contains(fields.get(0).type().kind()));
+                || !EXACT.contains(fields.getFirst().type().kind()));
     boolean keyed =
         !relation.primaryKey().isEmpty()
             && (way.linkSpot() == null || !way.linkSpot().relation().primaryKey().isEmpty());

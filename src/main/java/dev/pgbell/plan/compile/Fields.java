@@ -56,20 +56,16 @@ final class Fields {
                 : listed(config.columns(), relation, problems));
     config
         .fields()
-        .forEach(
-            (name, sql) ->
-                problems.check(
-                    () ->
-                        fields.add(
-                            new Field(name.value(), null, sql.value(), scope.expression(sql)))));
+        .forEach((name, sql) ->
+            problems.check(() ->
+                fields.add(new Field(name.value(), null, sql.value(), scope.expression(sql)))));
     return fields;
   }
 
   static List<Field> listed(Map<Text, Text> columns, Relation relation, Problems problems) {
     List<Field> fields = new ArrayList<>();
-    columns.forEach(
-        (name, column) ->
-            problems.check(() -> fields.add(relation.attribute(column).as(name.value()))));
+    columns.forEach((name, column) ->
+        problems.check(() -> fields.add(relation.attribute(column).as(name.value()))));
     return fields;
   }
 

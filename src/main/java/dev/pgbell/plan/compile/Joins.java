@@ -59,7 +59,7 @@ final class Joins {
               + child.table()
               + " to itself. Embed the table once, and put a recursive embed with its own \"join\" inside that.");
     }
-    return steps.get(0);
+    return steps.getFirst();
   }
 
   static Join only(List<Join> candidates, Relation parent, Relation child, Text blame) {
@@ -82,7 +82,7 @@ final class Joins {
               + candidates.stream().map(join -> "\"join: " + join + "\"").collect(joining(" or "))
               + ".");
     }
-    return candidates.get(0);
+    return candidates.getFirst();
   }
 
   /** A column whose values references can carry. */

@@ -192,14 +192,13 @@ public final class Planner {
     if (config.verifyEvery() == null) {
       reads
           .unsteady()
-          .forEach(
-              use ->
-                  problems.add(
-                      use.reader()
-                          .problem(
-                              "This depends on "
-                                  + use.what()
-                                  + ", which changes with no write to notice, so documents would go stale. Index the plain value and compare when you search, or add \"verify: {every: 1h}\" to the index.")));
+          .forEach(use ->
+              problems.add(
+                  use.reader()
+                      .problem(
+                          "This depends on "
+                              + use.what()
+                              + ", which changes with no write to notice, so documents would go stale. Index the plain value and compare when you search, or add \"verify: {every: 1h}\" to the index.")));
     }
   }
 
@@ -207,13 +206,12 @@ public final class Planner {
     if (config.verifyEvery() == null && config.kafka() == null) {
       reads
           .unwatchable()
-          .forEach(
-              use ->
-                  problems.add(
-                      use.reader()
-                          .problem(
-                              use.what()
-                                  + " is a foreign table or a materialised view, whose changes fire no trigger, so documents would go stale. Add \"poll\" with \"verify\", or \"kafka\", to the index.")));
+          .forEach(use ->
+              problems.add(
+                  use.reader()
+                      .problem(
+                          use.what()
+                              + " is a foreign table or a materialised view, whose changes fire no trigger, so documents would go stale. Add \"poll\" with \"verify\", or \"kafka\", to the index.")));
     }
   }
 

@@ -41,7 +41,8 @@ public final class Proposal {
       elasticsearch:
         url: ${ELASTICSEARCH_URL:-http://localhost:9200}
 
-      indexes:""";
+      indexes:\
+      """;
 
   private final Catalog catalog;
   private final Text asked;
@@ -57,12 +58,10 @@ public final class Proposal {
     Catalog catalog = new Catalog(session);
     Set<String> indexNames = new HashSet<>();
     List<String> lines = new ArrayList<>(List.of(HEADER));
-    tables.forEach(
-        table ->
-            lines.addAll(
-                indent(
-                    new Proposal(catalog, new Text(table, Place.COMMAND_LINE), indexNames)
-                        .index())));
+    tables.forEach(table ->
+        lines.addAll(
+            indent(
+                new Proposal(catalog, new Text(table, Place.COMMAND_LINE), indexNames).index())));
     return String.join("\n", lines) + "\n";
   }
 
@@ -79,8 +78,8 @@ public final class Proposal {
     if (root.primaryKey().isEmpty()) {
       List<String> guess =
           root.uniqueKeys().isEmpty()
-              ? List.of(root.attributes().get(0).name())
-              : root.uniqueKeys().get(0);
+              ? List.of(root.attributes().getFirst().name())
+              : root.uniqueKeys().getFirst();
       body.add(
           "key: " + list(guess) + "  # there is no primary key: check that this identifies a row");
     }
@@ -91,10 +90,8 @@ public final class Proposal {
     body.addAll(columns(Lists.map(shown, Attribute::name)));
     root.attributes().stream()
         .filter(attribute -> !isShown(attribute) && !attribute.rowVersion())
-        .forEach(
-            left ->
-                body.add(
-                    "# Left out: " + Words.oneLine(left.name()) + ", which " + whyLeftOut(left)));
+        .forEach(left ->
+            body.add("# Left out: " + Words.oneLine(left.name()) + ", which " + whyLeftOut(left)));
     Set<String> taken = new HashSet<>(Lists.map(shown, Attribute::name));
     List<String> embeds = new ArrayList<>(parents(root, List.of(root.oid()), taken));
     List<String> optional = new ArrayList<>();
@@ -124,7 +121,7 @@ public final class Proposal {
       Relation target = catalog.relation(key.target(), asked);
       String name =
           key.columns().size() == 1
-              ? key.columns().get(0).replaceFirst("(?<=.)(_id|Id|_ID)$", "")
+              ? key.columns().getFirst().replaceFirst("(?<=.)(_id|Id|_ID)$", "")
               : target.table().name();
       if (child.find(name).isPresent() && taken.contains(name)) {
         name += "_" + (name.equals(target.table().name()) ? "details" : target.table().name());
@@ -157,8 +154,8 @@ public final class Proposal {
             && other.foreignKeys().size() == 2
             && onward.isPresent()
             && other.uniqueOn(
-                Lists.concat(joins.get(0).parent(), other.columns(onward.get().columns())));
-    if (isLink && !other.uniqueOn(joins.get(0).parent())) {
+                Lists.concat(joins.getFirst().parent(), other.columns(onward.get().columns())));
+    if (isLink && !other.uniqueOn(joins.getFirst().parent())) {
       Relation target = catalog.relation(onward.get().target(), asked);
       if (root.joinsTo(other).isEmpty()
           && target.joinsTo(other).isEmpty()
@@ -193,11 +190,10 @@ public final class Proposal {
     relation.foreignKeys().forEach(key -> keys.addAll(key.columns()));
     List<Attribute> own =
         relation.attributes().stream()
-            .filter(
-                attribute ->
-                    isShown(attribute)
-                        && !keys.contains(attribute.name())
-                        && !BOOKKEEPING.matcher(attribute.name()).matches())
+            .filter(attribute ->
+                isShown(attribute)
+                    && !keys.contains(attribute.name())
+                    && !BOOKKEEPING.matcher(attribute.name()).matches())
             .toList();
     List<String> names = own.isEmpty() ? relation.primaryKey() : Lists.map(own, Attribute::name);
     List<String> described =
@@ -208,7 +204,7 @@ public final class Proposal {
     List<String> parents =
         path.isEmpty() ? List.of() : parents(relation, path, new HashSet<>(names));
     if (described.size() == 1 && parents.isEmpty()) {
-      return List.of("value: " + scalar(described.get(0)));
+      return List.of("value: " + scalar(described.getFirst()));
     }
     return Lists.concat(columns(names), parents.isEmpty() ? List.of() : block("embed", parents));
   }

@@ -28,7 +28,7 @@ record Scope(Reads reads, List<String> levels, List<Relation> relations) {
 
   /** The innermost table. */
   Relation own() {
-    return Lists.last(relations);
+    return relations.getLast();
   }
 
   /** An expression over one row. Repeating it in the filter makes PostgreSQL refuse any other. */
@@ -54,7 +54,7 @@ record Scope(Reads reads, List<String> levels, List<Relation> relations) {
   }
 
   private ValueType probe(Text snippet, String value, String clause) {
-    String query = "SELECT " + value + " FROM " + Lists.last(levels) + clause;
+    String query = "SELECT " + value + " FROM " + levels.getLast() + clause;
     for (int level = levels.size() - 2; level >= 0; level--) {
       query = "SELECT (" + query + ") FROM " + levels.get(level);
     }

@@ -104,19 +104,18 @@ final class Sources {
         spots.stream().filter(Spot::watchOnly).map(spot -> spot.relation().oid()).collect(toSet());
     reads
         .tables()
-        .forEach(
-            (oid, use) -> {
-              if (!covered.contains(oid)) {
-                problems.add(
-                    use.reader()
-                        .problem(
-                            "This reads "
-                                + use.what()
-                                + ", which nothing watches, so documents would go stale. Add it to the index: \"watch: [{table: "
-                                + use.what()
-                                + ", join: {root_column: watched_column}}]\". If it joins another watched table instead, put it in that one's own \"watch\"."));
-              }
-            });
+        .forEach((oid, use) -> {
+          if (!covered.contains(oid)) {
+            problems.add(
+                use.reader()
+                    .problem(
+                        "This reads "
+                            + use.what()
+                            + ", which nothing watches, so documents would go stale. Add it to the index: \"watch: [{table: "
+                            + use.what()
+                            + ", join: {root_column: watched_column}}]\". If it joins another watched table instead, put it in that one's own \"watch\"."));
+          }
+        });
     return Lists.map(
         spots,
         spot -> new Source(spot.relation().table(), spot.staged(), watched(spot), spot.hops()));

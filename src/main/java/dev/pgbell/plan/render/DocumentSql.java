@@ -91,12 +91,11 @@ final class DocumentSql {
     List<String> columns = new ArrayList<>();
     lifted
         .values()
-        .forEach(
-            (name, value) -> {
-              String column = "pgbell_" + (columns.size() + 1);
-              columns.add(value + " AS " + column);
-              into.values().put(name, alias + "." + column);
-            });
+        .forEach((name, value) -> {
+          String column = "pgbell_" + (columns.size() + 1);
+          columns.add(value + " AS " + column);
+          into.values().put(name, alias + "." + column);
+        });
     String tiebreak = "ROW(" + String.join(", ", lifted.values().values()) + ")";
     String query = select(Sql.commaLines(columns), embed, parent, lifted.joins(), tiebreak);
     into.joins()
@@ -126,14 +125,16 @@ final class DocumentSql {
   private static String rows(Embed embed, Table parent) {
     String value =
         embed.shape() == Embed.Shape.VALUE
-            ? "to_json(" + value(embed.rows().fields().get(0), embed.rows().table().name()) + ")"
+            ? "to_json("
+                + value(embed.rows().fields().getFirst(), embed.rows().table().name())
+                + ")"
             : object(members(embed.rows(), embed.link()));
     String query = indent(select(value + " AS pgbell_value", embed, parent, List.of(), value));
     return embed.many() ? lines("array_to_json(ARRAY(", query, "))") : lines("(", query, ")");
   }
 
   private static String aggregate(Embed embed, Table parent) {
-    Field field = embed.rows().fields().get(0);
+    Field field = embed.rows().fields().getFirst();
     String value = Sql.snippet(requireNonNull(field.sql()));
     boolean anyOrder = embed.order().isEmpty() && embed.orderIsTotal() && embed.ancestors() == null;
     String query =

@@ -63,7 +63,7 @@ public final class KeySql {
 
   private String amongArrays(String arrays) {
     return key.size() == 1
-        ? key.get(0) + " = ANY (" + arrays + ")"
+        ? key.getFirst() + " = ANY (" + arrays + ")"
         : row(key) + " IN (SELECT * FROM unnest(" + arrays + "))";
   }
 
@@ -199,12 +199,11 @@ public final class KeySql {
   /** One typed array for each column of the tuples. */
   static String arrays(List<Column> columns, List<List<String>> tuples) {
     return IntStream.range(0, columns.size())
-        .mapToObj(
-            i ->
-                Sql.array(Lists.map(tuples, tuple -> tuple.get(i)))
-                    + "::"
-                    + columns.get(i).type()
-                    + "[]")
+        .mapToObj(i ->
+            Sql.array(Lists.map(tuples, tuple -> tuple.get(i)))
+                + "::"
+                + columns.get(i).type()
+                + "[]")
         .collect(joining(", "));
   }
 

@@ -2,8 +2,6 @@ package dev.pgbell.plan.render;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.config.EmbedConfig;
 import dev.pgbell.plan.Embed;
 import dev.pgbell.plan.Field;
@@ -18,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The mappings and settings of a plan: what its types imply, with the user's laid over them. */
 public final class Layouts {
@@ -113,7 +113,7 @@ public final class Layouts {
           type(
               mapping(requireNonNull(type.element()))
                       .path("type")
-                      .asText()
+                      .asString()
                       .replace("short", "integer")
                   + "_range");
       case INET -> type("ip");
@@ -140,10 +140,10 @@ public final class Layouts {
         mapping = Json.object().set("properties", Json.object().set(steps[1], mapping));
       }
       JsonNode current = properties.path(name);
-      boolean isJson = current.path("type").asText().equals("flattened");
+      boolean isJson = current.path("type").asString("").equals("flattened");
       if (current.get("properties") instanceof ObjectNode inner
           && mapping instanceof ObjectNode outer
-          && Set.of("", "object", "nested").contains(outer.path("type").asText())) {
+          && Set.of("", "object", "nested").contains(outer.path("type").asString(""))) {
         boolean mapsJson = current.has("dynamic");
         overlay(
             inner,
@@ -154,14 +154,14 @@ public final class Layouts {
         ((ObjectNode) current).setAll(outer);
         continue;
       }
-      if (current.isMissingNode() && !mapping.path("type").asText().equals("alias")) {
+      if (current.isMissingNode() && !mapping.path("type").asString("").equals("alias")) {
         problems.add(
             "\"mappings\" names \""
                 + path
                 + name
                 + "\", which documents do not have. "
                 + Words.suggest(name, Lists.map(properties.properties(), Map.Entry::getKey)));
-      } else if (isJson && Set.of("text", "keyword").contains(mapping.path("type").asText())) {
+      } else if (isJson && Set.of("text", "keyword").contains(mapping.path("type").asString(""))) {
         problems.add(
             "\""
                 + path

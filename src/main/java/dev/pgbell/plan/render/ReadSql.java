@@ -18,7 +18,8 @@ public final class ReadSql {
       """
       (SELECT pg_snapshot_xmax(s)::text::bigint - (SELECT count(*) FROM pg_snapshot_xip(s))
               - coalesce(pg_current_xact_id_if_assigned() < pg_snapshot_xmax(s), false)::int
-       FROM pg_current_snapshot() AS s)""";
+       FROM pg_current_snapshot() AS s)\
+      """;
 
   /**
    * An embed is looked up once for each document, in pages that the last look-up left in memory.

@@ -2,8 +2,8 @@ package dev.pgbell.sink.elasticsearch;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.pgbell.spi.Address;
+import tools.jackson.core.io.JsonStringEncoder;
 
 /** Addresses as Elasticsearch takes them. */
 final class Addresses {

@@ -27,18 +27,17 @@ final class AwsSignature implements Credentials {
   public Map<String, String> headersFor(URI url, Call call) {
     AwsCredentials identity = identity();
     SignedRequest signed =
-        signer.sign(
-            signing ->
-                signing
-                    .identity(identity)
-                    .request(
-                        SdkHttpRequest.builder()
-                            .method(SdkHttpMethod.fromValue(call.method()))
-                            .uri(url)
-                            .build())
-                    .payload(() -> new ByteArrayInputStream(call.body()))
-                    .putProperty(AwsV4HttpSigner.REGION_NAME, aws.region())
-                    .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, aws.service()));
+        signer.sign(signing ->
+            signing
+                .identity(identity)
+                .request(
+                    SdkHttpRequest.builder()
+                        .method(SdkHttpMethod.fromValue(call.method()))
+                        .uri(url)
+                        .build())
+                .payload(() -> new ByteArrayInputStream(call.body()))
+                .putProperty(AwsV4HttpSigner.REGION_NAME, aws.region())
+                .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, aws.service()));
     Map<String, String> headers = new HashMap<>();
     signed.request().forEachHeader((name, values) -> headers.put(name, String.join(",", values)));
     return headers;

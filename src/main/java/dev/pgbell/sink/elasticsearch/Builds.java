@@ -1,7 +1,5 @@
 package dev.pgbell.sink.elasticsearch;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.spi.Destination;
 import dev.pgbell.spi.Layout;
 import dev.pgbell.spi.SinkException;
@@ -12,6 +10,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Takes a generation from its layout to an index that is fit to be searched. */
 final class Builds {
@@ -107,7 +107,7 @@ final class Builds {
     boolean placing =
         health.path("unassigned_shards").asInt() > 0
             && health.path("number_of_in_flight_fetch").asInt() > 0;
-    return !health.path("status").asText().equals("red")
+    return !health.path("status").asString().equals("red")
         && health.path("initializing_shards").asInt() == 0
         && !placing;
   }
@@ -125,7 +125,7 @@ final class Builds {
         if (e.kind() != SinkException.Kind.UNANSWERED) {
           throw e;
         }
-        Thread.sleep(MERGE_PAUSE.toMillis());
+        Thread.sleep(MERGE_PAUSE);
       }
     }
   }

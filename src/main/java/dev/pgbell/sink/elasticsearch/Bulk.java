@@ -1,7 +1,5 @@
 package dev.pgbell.sink.elasticsearch;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.document.Ids;
 import dev.pgbell.spi.Outcome;
 import dev.pgbell.spi.Sink;
@@ -10,7 +8,6 @@ import dev.pgbell.support.Deadline;
 import dev.pgbell.support.Json;
 import dev.pgbell.support.Lists;
 import dev.pgbell.support.Network;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -18,6 +15,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.JsonNode;
 
 /** One call of {@link Sink#write}: a bulk request, or several if it proves too large. */
 final class Bulk {
@@ -68,7 +67,7 @@ final class Bulk {
       if (writes.size() > 1) {
         return Lists.halves(writes).stream().flatMap(half -> send(half).stream()).toList();
       }
-      if (writes.get(0).json() != null) {
+      if (writes.getFirst().json() != null) {
         return List.of(TOO_LARGE);
       }
     }
@@ -81,7 +80,7 @@ final class Bulk {
         reply.items("items", writes.size() + (hasSentinel ? 1 : 0), Bulk::readItem);
     if (hasSentinel) {
       // Deletes succeed in a plain index that has taken the alias's name. The sentinel does not.
-      Optional<ServerError> noAlias = Lists.last(errors).filter(ServerError::isMissingIndex);
+      Optional<ServerError> noAlias = errors.getLast().filter(ServerError::isMissingIndex);
       if (noAlias.isPresent()) {
         throw Failures.of(noAlias.get());
       }
@@ -105,12 +104,12 @@ final class Bulk {
   }
 
   /** An item is an object under the name of its action. */
-  private static Optional<ServerError> readItem(JsonParser parser) throws IOException {
-    parser.nextFieldName();
+  private static Optional<ServerError> readItem(JsonParser parser) {
+    parser.nextName();
     parser.nextToken();
     int status = 0;
     JsonNode error = null;
-    for (String name; (name = parser.nextFieldName()) != null; ) {
+    for (String name; (name = parser.nextName()) != null; ) {
       parser.nextToken();
       switch (name) {
         case "status" -> status = parser.getIntValue();

@@ -2,8 +2,8 @@ package dev.pgbell.sink.elasticsearch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One request to the cluster.

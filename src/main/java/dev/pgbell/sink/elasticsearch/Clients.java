@@ -77,7 +77,7 @@ final class Clients {
       }
       return SSLContexts.custom().loadTrustMaterial(trusted, null).build();
     } catch (IOException e) {
-      throw Failures.refused("ca_file: " + TextFiles.unreadable(caFile, e).problems().get(0));
+      throw Failures.refused("ca_file: " + TextFiles.unreadable(caFile, e).problems().getFirst());
     } catch (GeneralSecurityException e) {
       throw Failures.refused("ca_file: " + caFile + " holds no certificate. Give one in PEM form.");
     }

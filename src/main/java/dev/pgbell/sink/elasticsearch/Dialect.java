@@ -1,10 +1,10 @@
 package dev.pgbell.sink.elasticsearch;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.spi.Layout;
 import java.util.Set;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Rewrites the field types that OpenSearch knows by other names. */
 final class Dialect {
@@ -28,14 +28,14 @@ final class Dialect {
     if (node.findValue("build_flavor") == null) {
       toOpenSearch(
           layout,
-          node.findPath("version").asText(),
-          node.findValuesAsText("name").contains("opensearch-knn"));
+          node.findPath("version").asString(),
+          node.findValuesAsString("name").contains("opensearch-knn"));
     }
   }
 
   static void toOpenSearch(Layout layout, String version, boolean hasKnn) {
     for (ObjectNode field : elasticsearchOnly(layout.mappings()).toList()) {
-      boolean isVector = field.path("type").asText().equals("dense_vector");
+      boolean isVector = field.path("type").asString().equals("dense_vector");
       JsonNode dimensions = field.get("dims");
       field.removeAll();
       if (!isVector && version.matches("2\\.[0-6]\\..*")) {
@@ -54,7 +54,7 @@ final class Dialect {
 
   private static Stream<ObjectNode> elasticsearchOnly(JsonNode mapping) {
     if (mapping instanceof ObjectNode field
-        && ELASTICSEARCH_ONLY.contains(field.path("type").asText())) {
+        && ELASTICSEARCH_ONLY.contains(field.path("type").asString(""))) {
       return Stream.of(field);
     }
     return mapping.path("properties").valueStream().flatMap(Dialect::elasticsearchOnly);

@@ -1,7 +1,5 @@
 package dev.pgbell.sink.elasticsearch;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.config.SearchConfig;
 import dev.pgbell.document.Ids;
 import dev.pgbell.spi.Address;
@@ -23,6 +21,8 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.elasticsearch.client.RestClient;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Keeps each generation in an index of Elasticsearch or OpenSearch, behind the alias that

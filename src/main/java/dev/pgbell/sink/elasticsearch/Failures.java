@@ -4,7 +4,6 @@ import static dev.pgbell.spi.SinkException.Kind.REFUSED;
 import static dev.pgbell.spi.SinkException.Kind.UNANSWERED;
 import static dev.pgbell.spi.SinkException.Kind.UNAVAILABLE;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.config.SearchConfig;
 import dev.pgbell.spi.SinkException;
 import dev.pgbell.support.Network;
@@ -20,6 +19,7 @@ import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Turns what went wrong into a {@link SinkException}. A failure that may pass leaves out the
@@ -41,7 +41,7 @@ final class Failures {
               + ". Free disk space, lift the block or open the index.");
     }
     if (error.isMissingIndex()) {
-      return missing(Words.oneLine(error.json().path("index").asText()));
+      return missing(Words.oneLine(error.json().path("index").asString()));
     }
     if (status == 502 || status == 504) {
       return new SinkException(

@@ -2,8 +2,6 @@ package dev.pgbell.sink.elasticsearch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.spi.Destination;
 import dev.pgbell.spi.Inventory;
 import dev.pgbell.support.Deadline;
@@ -18,6 +16,8 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Knows which indices are ours, and moves the aliases that lead to them. */
 final class Generations {
@@ -61,11 +61,10 @@ final class Generations {
     }
     writable
         .keySet()
-        .removeIf(
-            known ->
-                known.index().equals(index)
-                    && known.owner().equals(owner)
-                    && !owned.containsKey(known.number()));
+        .removeIf(known ->
+            known.index().equals(index)
+                && known.owner().equals(owner)
+                && !owned.containsKey(known.number()));
     return new Inventory(
         Map.copyOf(owned),
         Set.copyOf(serving),
@@ -81,9 +80,8 @@ final class Generations {
   /** A claim is an alias, which is quick to add and to look for. */
   boolean claim(Destination destination) {
     Optional<Index> ours = findOurs(destination);
-    ours.ifPresent(
-        index ->
-            point(names.claimAlias(destination), index, List.of(), Json.MAPPER.createArrayNode()));
+    ours.ifPresent(index ->
+        point(names.claimAlias(destination), index, List.of(), Json.MAPPER.createArrayNode()));
     return ours.isPresent();
   }
 
@@ -220,7 +218,7 @@ final class Generations {
         Call.of(
             "POST",
             "/_aliases?timeout=" + Call.SERVER_TIMEOUT,
-            Json.object().<ObjectNode>set("actions", actions)));
+            Json.object().set("actions", actions)));
   }
 
   private Index require(Destination destination, List<Index> found) {

@@ -1,11 +1,11 @@
 package dev.pgbell.sink.elasticsearch;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.support.Lists;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * An index that exists in the cluster, whoever made it.
@@ -34,14 +34,14 @@ record Index(String name, String owner, String identity, Set<String> aliases) {
   }
 
   private static Index read(String name, JsonNode json) {
-    String uuid = json.at("/settings/index/uuid").asText();
+    String uuid = json.at("/settings/index/uuid").asString();
     if (uuid.isEmpty()) {
       throw Failures.notASearchServer(null);
     }
-    String history = json.at("/settings/index/history/uuid").asText();
+    String history = json.at("/settings/index/history/uuid").asString();
     return new Index(
         name,
-        json.at("/mappings/_meta").path(OWNER_MARK).asText(),
+        json.at("/mappings/_meta").path(OWNER_MARK).asString(),
         history.isEmpty() ? uuid : uuid + "/" + history,
         Set.copyOf(Lists.map(json.path("aliases").properties(), Map.Entry::getKey)));
   }

@@ -2,18 +2,18 @@ package dev.pgbell.sink.elasticsearch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.document.Ids;
 import dev.pgbell.spi.Address;
 import dev.pgbell.spi.SinkException;
 import dev.pgbell.spi.StoredDocument;
 import dev.pgbell.support.Json;
-import java.io.IOException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.JsonNode;
 
 /** Reads documents by address, as they are now and whether or not the index was refreshed. */
 final class MultiGet {
@@ -39,7 +39,7 @@ final class MultiGet {
           .filter(hit -> hit.routing().equals(Addresses.routingOf(address)))
           .ifPresent(hit -> documents.put(address, hit.document()));
     }
-    return documents;
+    return Collections.unmodifiableMap(documents);
   }
 
   private static byte[] body(List<Address> addresses) {
@@ -52,17 +52,17 @@ final class MultiGet {
     return json.append("]}").toString().getBytes(UTF_8);
   }
 
-  private static Optional<Found> read(JsonParser parser, Reply reply) throws IOException {
+  private static Optional<Found> read(JsonParser parser, Reply reply) {
     boolean found = false;
     long version = 0;
     String routing = "";
     byte[] source = null;
-    for (String name; (name = parser.nextFieldName()) != null; ) {
+    for (String name; (name = parser.nextName()) != null; ) {
       parser.nextToken();
       switch (name) {
         case "found" -> found = parser.getBooleanValue();
         case "_version" -> version = parser.getLongValue();
-        case "_routing" -> routing = parser.getText();
+        case "_routing" -> routing = parser.getString();
         case "_source" -> source = reply.rawObject(parser);
         case "error" -> throw failure(Json.MAPPER.readTree(parser));
         default -> parser.skipChildren();
@@ -81,7 +81,7 @@ final class MultiGet {
   /** These errors come without a status. */
   private static SinkException failure(JsonNode error) {
     int status =
-        switch (error.path("type").asText()) {
+        switch (error.path("type").asString()) {
           case "security_exception" -> 403;
           case "routing_missing_exception" -> 400;
           default -> 503;

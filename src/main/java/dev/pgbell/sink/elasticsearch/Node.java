@@ -92,11 +92,10 @@ final class Node implements AutoCloseable {
   private Request request(Call call, Map<String, String> headers, Answer answer) {
     RequestOptions.Builder options = RequestOptions.DEFAULT.toBuilder();
     headers.forEach(options::addHeader);
-    options.setHttpAsyncResponseConsumerFactory(
-        () -> {
-          answer.attempts.incrementAndGet();
-          return new HeapBufferedAsyncResponseConsumer(Integer.MAX_VALUE);
-        });
+    options.setHttpAsyncResponseConsumerFactory(() -> {
+      answer.attempts.incrementAndGet();
+      return new HeapBufferedAsyncResponseConsumer(Integer.MAX_VALUE);
+    });
     if (borrowed == null) {
       options.setRequestConfig(
           RequestConfig.custom()

@@ -1,6 +1,6 @@
 package dev.pgbell.sink.elasticsearch;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import tools.jackson.databind.JsonNode;
 
 /** Where the shards of an index got their documents. */
 final class Recoveries {
@@ -25,7 +25,7 @@ final class Recoveries {
             .path("shards");
     long latest = 0;
     for (JsonNode shard : shards) {
-      if (!shard.path("type").asText().equals("PEER")) {
+      if (!shard.path("type").asString().equals("PEER")) {
         latest = Math.max(latest, shard.path("start_time_in_millis").asLong());
       }
     }

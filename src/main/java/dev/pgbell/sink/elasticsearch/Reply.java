@@ -1,17 +1,17 @@
 package dev.pgbell.sink.elasticsearch;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.pgbell.support.Json;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /** An answer of any status. */
 @SuppressWarnings("ArrayRecordComponent") // The bytes pass through uncopied.
@@ -21,7 +21,7 @@ record Reply(int status, byte[] body) {
       JsonFactory.builder()
           .streamReadConstraints(
               Json.MAPPER
-                  .getFactory()
+                  .tokenStreamFactory()
                   .streamReadConstraints()
                   .rebuild()
                   .maxNestingDepth(Integer.MAX_VALUE)
@@ -30,7 +30,7 @@ record Reply(int status, byte[] body) {
 
   /** Reads one object of a list, from its opening brace to its closing one. */
   interface ItemReader<T extends @Nullable Object> {
-    T read(JsonParser parser) throws IOException;
+    T read(JsonParser parser);
   }
 
   boolean isOk() {
@@ -62,7 +62,7 @@ record Reply(int status, byte[] body) {
     try (JsonParser parser = parser()) {
       parser.nextToken();
       readList(parser, field, reader, items);
-    } catch (IOException e) {
+    } catch (JacksonException e) {
       throw Failures.notASearchServer(e);
     }
     if (items.size() != expected) {
@@ -73,8 +73,8 @@ record Reply(int status, byte[] body) {
 
   /** Reads the object that the parser is at the start of, and keeps the list under one field. */
   static <T extends @Nullable Object> void readList(
-      JsonParser parser, String field, ItemReader<T> reader, List<T> items) throws IOException {
-    for (String name; (name = parser.nextFieldName()) != null; ) {
+      JsonParser parser, String field, ItemReader<T> reader, List<T> items) {
+    for (String name; (name = parser.nextName()) != null; ) {
       if (parser.nextToken() == JsonToken.START_ARRAY && name.equals(field)) {
         while (parser.nextToken() == JsonToken.START_OBJECT) {
           items.add(reader.read(parser));
@@ -85,12 +85,12 @@ record Reply(int status, byte[] body) {
     }
   }
 
-  JsonParser parser() throws IOException {
-    return ANY_DEPTH.createParser(body);
+  JsonParser parser() {
+    return ANY_DEPTH.createParser(ObjectReadContext.empty(), body);
   }
 
   /** The bytes of the object that the parser is at the start of, which it then skips. */
-  byte[] rawObject(JsonParser parser) throws IOException {
+  byte[] rawObject(JsonParser parser) {
     int start = (int) parser.currentTokenLocation().getByteOffset();
     parser.skipChildren();
     return Arrays.copyOfRange(body, start, (int) parser.currentLocation().getByteOffset());
@@ -109,7 +109,7 @@ record Reply(int status, byte[] body) {
   private JsonNode parsed() {
     try {
       return Json.parse(body);
-    } catch (UncheckedIOException notJson) {
+    } catch (JacksonException notJson) {
       return MissingNode.getInstance();
     }
   }

@@ -1,18 +1,18 @@
 package dev.pgbell.sink.elasticsearch;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.spi.Address;
 import dev.pgbell.spi.SinkException;
 import dev.pgbell.support.Json;
 import dev.pgbell.support.Lists;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Pages through what a search finds. Of the ways to page, both products have this. */
 final class Scroll implements AutoCloseable {
@@ -95,7 +95,7 @@ final class Scroll implements AutoCloseable {
     List<Hit> hits = new ArrayList<>();
     try (JsonParser parser = reply.parser()) {
       parser.nextToken();
-      for (String name; (name = parser.nextFieldName()) != null; ) {
+      for (String name; (name = parser.nextName()) != null; ) {
         parser.nextToken();
         if (name.equals("hits")) {
           Reply.readList(parser, "hits", hit -> readHit(hit, reply), hits);
@@ -103,26 +103,26 @@ final class Scroll implements AutoCloseable {
           head.set(name, Json.MAPPER.readTree(parser));
         }
       }
-    } catch (IOException e) {
+    } catch (JacksonException e) {
       throw Failures.notASearchServer(e);
     }
     if (!head.has("_shards")) {
       throw Failures.notASearchServer(null);
     }
-    id = head.path("_scroll_id").asText(id);
+    id = head.path("_scroll_id").asString(id);
     Failures.requireAllShards(head);
     return hits;
   }
 
-  private static Hit readHit(JsonParser parser, Reply reply) throws IOException {
+  private static Hit readHit(JsonParser parser, Reply reply) {
     String id = "";
     String routing = null;
     byte[] source = {};
-    for (String name; (name = parser.nextFieldName()) != null; ) {
+    for (String name; (name = parser.nextName()) != null; ) {
       parser.nextToken();
       switch (name) {
-        case "_id" -> id = parser.getText();
-        case "_routing" -> routing = parser.getText();
+        case "_id" -> id = parser.getString();
+        case "_routing" -> routing = parser.getString();
         case "_source" -> source = reply.rawObject(parser);
         default -> parser.skipChildren();
       }

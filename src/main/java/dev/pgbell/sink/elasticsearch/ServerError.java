@@ -1,11 +1,11 @@
 package dev.pgbell.sink.elasticsearch;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.support.Words;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 
 /** The {@code error} of a reply or of one of its items. A proxy's reply may have none. */
 record ServerError(int status, JsonNode json) {
@@ -26,7 +26,7 @@ record ServerError(int status, JsonNode json) {
       Set.of("fail_processor_exception", "class_cast_exception", "null_pointer_exception");
 
   String type() {
-    return json.path("type").asText();
+    return json.path("type").asString("");
   }
 
   boolean is(String type) {
@@ -89,7 +89,7 @@ record ServerError(int status, JsonNode json) {
   }
 
   private String reason() {
-    return json.isTextual() ? json.asText() : json.path("reason").asText(type());
+    return json.isString() ? json.asString() : json.path("reason").asString(type());
   }
 
   private static String tidy(String text) {

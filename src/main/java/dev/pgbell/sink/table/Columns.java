@@ -3,11 +3,6 @@ package dev.pgbell.sink.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.DecimalNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pgbell.config.InvalidInputException;
 import dev.pgbell.config.TableConfig;
 import dev.pgbell.plan.Embed;
@@ -27,6 +22,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.DecimalNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /**
  * The columns of a flat table, in order.
@@ -96,18 +96,18 @@ public record Columns(Map<String, String> types, List<List<String>> indexes, boo
           item -> kept.add(normalize(item, item.isArray() ? type : type.replace("[]", ""))));
       return kept;
     }
-    if (value.isNull() || value.isContainerNode()) {
+    if (value.isNull() || value.isContainer()) {
       return value;
     }
-    String text = value.isNumber() ? value.decimalValue().toPlainString() : value.asText();
+    String text = value.isNumber() ? value.decimalValue().toPlainString() : value.asString();
     try {
       return switch (type) {
-        case "text" -> TextNode.valueOf(text);
-        case "uuid" -> TextNode.valueOf(text.toLowerCase(Locale.ROOT));
+        case "text" -> StringNode.valueOf(text);
+        case "uuid" -> StringNode.valueOf(text.toLowerCase(Locale.ROOT));
         case "smallint", "integer", "bigint", "numeric" ->
             DecimalNode.valueOf(new BigDecimal(text));
         case "timestamptz" ->
-            TextNode.valueOf(
+            StringNode.valueOf(
                 OffsetDateTime.parse(text)
                     .toInstant()
                     .plusNanos(500)

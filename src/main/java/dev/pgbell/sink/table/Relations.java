@@ -51,9 +51,8 @@ record Relations(Session session, String schema, String name, String index, Stri
     Relation view = find(name).orElse(null);
     Set<Integer> serving =
         owned.keySet().stream()
-            .filter(
-                number ->
-                    view != null && view.ours() && tableName(name, number).equals(view.reads()))
+            .filter(number ->
+                view != null && view.ours() && tableName(name, number).equals(view.reads()))
             .collect(Collectors.toSet());
     String stranger =
         view == null || view.ours()
@@ -68,14 +67,13 @@ record Relations(Session session, String schema, String name, String index, Stri
   /** The identity of a generation, which must be there and be ours. */
   String require(int number) {
     return identity(number)
-        .orElseThrow(
-            () ->
-                new SinkException(
-                    SinkException.Kind.UNAVAILABLE,
-                    "The table "
-                        + table(number)
-                        + " does not exist. A running gateway replaces what is lost.",
-                    null));
+        .orElseThrow(() ->
+            new SinkException(
+                SinkException.Kind.UNAVAILABLE,
+                "The table "
+                    + table(number)
+                    + " does not exist. A running gateway replaces what is lost.",
+                null));
   }
 
   String create(int number, Columns columns) {
@@ -85,7 +83,8 @@ record Relations(Session session, String schema, String name, String index, Stri
           CREATE TABLE %1$s (
             _id text COLLATE "C" PRIMARY KEY, _version bigint NOT NULL, _deleted_at timestamptz%2$s);
           CREATE INDEX ON %1$s (_deleted_at) WHERE _deleted_at IS NOT NULL;
-          COMMENT ON TABLE %1$s IS %3$s"""
+          COMMENT ON TABLE %1$s IS %3$s\
+          """
               .formatted(table(number), columns.declarations(), Sql.literal(mark())));
     }
     return require(number);
@@ -204,7 +203,8 @@ record Relations(Session session, String schema, String name, String index, Stri
         SELECT format('%I::%s', attname, format_type(atttypid, atttypmod)) AS item FROM pg_attribute
         WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped
           AND attname NOT IN ('_version', '_deleted_at')
-        ORDER BY attnum""",
+        ORDER BY attnum
+        """,
         row -> row.text("item"), relation);
   }
 
@@ -214,7 +214,8 @@ record Relations(Session session, String schema, String name, String index, Stri
         SELECT format('GRANT %s ON %s TO %s%s', privilege_type, oid::regclass,
           CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END,
           CASE WHEN is_grantable THEN ' WITH GRANT OPTION' END) AS statement
-        FROM pg_class, aclexplode(relacl) WHERE oid = to_regclass(?)""",
+        FROM pg_class, aclexplode(relacl) WHERE oid = to_regclass(?)
+        """,
         row -> row.text("statement"), view());
   }
 
@@ -234,7 +235,8 @@ record Relations(Session session, String schema, String name, String index, Stri
            WHERE relkind = 'r' AND ev_class = class.oid) AS reads
         FROM pg_class class LEFT JOIN pg_description
           ON objoid = class.oid AND classoid = 'pg_class'::regclass AND objsubid = 0
-        WHERE relnamespace = to_regnamespace(?) AND\s"""
+        WHERE relnamespace = to_regnamespace(?) AND
+        """
             + condition,
         row ->
             new Relation(

@@ -2,20 +2,18 @@ package dev.pgbell.sink.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.pgbell.postgres.Session;
 import dev.pgbell.postgres.Sql;
 import dev.pgbell.spi.Write;
 import dev.pgbell.support.Json;
 import dev.pgbell.support.Lists;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.io.JsonStringEncoder;
 
 /**
  * Writes to one generation's table. A deleted document stays for a while as a row that has only its
@@ -46,7 +44,8 @@ final class Rows {
             ORDER BY _id COLLATE "C"
             ON CONFLICT (_id) DO UPDATE
             SET _version = excluded._version, _deleted_at = excluded._deleted_at%s
-            WHERE stored._version <= excluded._version"""
+            WHERE stored._version <= excluded._version\
+            """
                 .formatted(
                     table,
                     columns.each(Sql::identifier),
@@ -73,7 +72,8 @@ final class Rows {
             """
             DELETE FROM %1$s WHERE _id = ANY (ARRAY(
               SELECT _id FROM %1$s WHERE _deleted_at < now() - interval '1 hour'
-              LIMIT %2$s FOR UPDATE SKIP LOCKED))"""
+              LIMIT %2$s FOR UPDATE SKIP LOCKED))\
+            """
                 .formatted(table, PURGE_AT_ONCE))
         == PURGE_AT_ONCE;
   }
@@ -87,7 +87,7 @@ final class Rows {
     }
     try (JsonParser parser = Json.MAPPER.createParser(write.json())) {
       parser.nextToken();
-      for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      for (String name = parser.nextName(); name != null; name = parser.nextName()) {
         if (!columns.types().containsKey(name)) {
           return Optional.of(
               "The table has no column for the field \""
@@ -98,8 +98,6 @@ final class Rows {
         parser.skipChildren();
       }
       return Optional.empty();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 

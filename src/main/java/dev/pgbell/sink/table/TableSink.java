@@ -2,7 +2,6 @@ package dev.pgbell.sink.table;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.postgres.Database;
 import dev.pgbell.postgres.DatabaseException;
 import dev.pgbell.postgres.Row;
@@ -31,6 +30,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 
 /** Keeps each generation in a table, behind a view that shows one column for each field. */
 public final class TableSink implements Sink {
@@ -191,10 +191,10 @@ public final class TableSink implements Sink {
       }
       if (positions.size() > 1) {
         Lists.halves(positions).forEach(half -> apply(destination, rows, writes, half, outcomes));
-      } else if (writes.get(positions.get(0)).json() == null) {
+      } else if (writes.get(positions.getFirst()).json() == null) {
         throw e;
       } else {
-        outcomes[positions.get(0)] =
+        outcomes[positions.getFirst()] =
             new Outcome.Rejected("The table refused it: " + cause.reason() + ".");
       }
     }
@@ -215,7 +215,8 @@ public final class TableSink implements Sink {
                 session.query(
                     """
                     SELECT _id, _version, (to_jsonb(stored.*) - ?)::text AS document
-                    FROM %s AS stored WHERE _id = ANY (?) AND _deleted_at IS NULL"""
+                    FROM %s AS stored WHERE _id = ANY (?) AND _deleted_at IS NULL\
+                    """
                         .formatted(tableOf(destination)),
                     row ->
                         Map.entry(
@@ -251,7 +252,7 @@ public final class TableSink implements Sink {
         "_id > ? AND (hashtext(_id) & 2147483647) % ? = ? ORDER BY _id LIMIT " + SCAN_PAGE;
     for (List<Address> page = addresses(destination, condition, "", slices, slice);
         !page.isEmpty();
-        page = addresses(destination, condition, Lists.last(page).id(), slices, slice)) {
+        page = addresses(destination, condition, page.getLast().id(), slices, slice)) {
       pages.accept(page);
     }
   }

@@ -1,11 +1,11 @@
 package dev.pgbell.sink.elasticsearch;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.Definition;
 import dev.pgbell.PgbellBuilder;
 import dev.pgbell.sink.SinkConvergence;
 import dev.pgbell.testing.TcpProxy;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 class SearchConvergenceIT extends SinkConvergence {
   private final TcpProxy network = sandbox.proxySearchConnections();

@@ -63,12 +63,11 @@ class SearchFaultsIT {
             REFUSED,
             404,
             REFUSED)
-        .forEach(
-            (status, kind) -> {
-              proxy.refuseNext(Request::isBulk, status);
-              assertThat(assertFails(kind, () -> sink.write(FIRST, List.of(put("1", 2)))))
-                  .contains(status.toString());
-            });
+        .forEach((status, kind) -> {
+          proxy.refuseNext(Request::isBulk, status);
+          assertThat(assertFails(kind, () -> sink.write(FIRST, List.of(put("1", 2)))))
+              .contains(status.toString());
+        });
     assertThat(search.count("items_000001")).isZero();
   }
 
@@ -147,13 +146,12 @@ class SearchFaultsIT {
     ExecutorService writers = Threads.pool("writer", 16);
     List<CompletableFuture<String>> failures =
         IntStream.range(0, 16)
-            .mapToObj(
-                id ->
-                    CompletableFuture.supplyAsync(
-                        () ->
-                            assertFails(
-                                UNANSWERED, () -> sink.write(FIRST, List.of(put("id" + id, 2)))),
-                        writers))
+            .mapToObj(id ->
+                CompletableFuture.supplyAsync(
+                    () ->
+                        assertFails(
+                            UNANSWERED, () -> sink.write(FIRST, List.of(put("id" + id, 2)))),
+                    writers))
             .toList();
     eventually(() -> assertThat(held.caught()).hasSize(16));
 

@@ -21,8 +21,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgbell.config.SearchConfig;
 import dev.pgbell.sink.SinkContract;
 import dev.pgbell.spi.Address;
@@ -41,6 +39,8 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What must hold on Elasticsearch and on OpenSearch alike, beyond the contract of every sink. */
 abstract class SearchSinkContract extends SinkContract {
@@ -83,7 +83,7 @@ abstract class SearchSinkContract extends SinkContract {
         .containsEntry("number_of_replicas", "1")
         .containsEntry("gc_deletes", "10m")
         .doesNotContainKeys("refresh_interval", "auto_expand_replicas");
-    assertThat(send("GET", "items_000001/_mapping", "").findValue("team").asText())
+    assertThat(send("GET", "items_000001/_mapping", "").findValue("team").asString())
         .isEqualTo("shop");
     assertThat(own.mappings()).isEqualTo(object("{'_meta': {'team': 'shop'}}"));
   }
@@ -209,15 +209,14 @@ abstract class SearchSinkContract extends SinkContract {
     ObjectNode definition = object("{'mappings': {}}").set("settings", halfPlaced.settings());
     Index.mark(definition.withObjectProperty("mappings"), OWNER);
     send("PUT", "items_000001?wait_for_active_shards=0", definition.toString());
-    eventually(
-        () ->
-            assertThat(
-                    search
-                        .request("GET", "/_cluster/health/{prefix}*")
-                        .ok()
-                        .get("active_shards")
-                        .asInt())
-                .isOne());
+    eventually(() ->
+        assertThat(
+                search
+                    .request("GET", "/_cluster/health/{prefix}*")
+                    .ok()
+                    .get("active_shards")
+                    .asInt())
+            .isOne());
 
     assertThat(sink.finishLoading(FIRST, halfPlaced)).isFalse();
     assertFails(
@@ -272,11 +271,11 @@ abstract class SearchSinkContract extends SinkContract {
     Layout layout =
         layout(
             """
-        {'properties': {
-          'data': {'type': 'flattened', 'ignore_above': 4096, 'depth_limit': 1000},
-          'vector': {'type': 'dense_vector', 'dims': 2},
-          'parts': {'type': 'nested', 'properties': {'type': {'type': 'flattened'}}}}}
-        """,
+            {'properties': {
+              'data': {'type': 'flattened', 'ignore_above': 4096, 'depth_limit': 1000},
+              'vector': {'type': 'dense_vector', 'dims': 2},
+              'parts': {'type': 'nested', 'properties': {'type': {'type': 'flattened'}}}}}
+            """,
             "{}");
     List<String> documents =
         List.of(
@@ -372,7 +371,7 @@ abstract class SearchSinkContract extends SinkContract {
           sink.write(piped, List.of(put("1", 2), put("2", 2, "{}"), delete("3", 3)));
 
       assertThat(reason(outcomes.get(1))).contains("a name is needed");
-      assertThat(search.source("items_000001", 1).get("name").asText()).isEqualTo("BELL");
+      assertThat(search.source("items_000001", 1).get("name").asString()).isEqualTo("BELL");
     } finally {
       search.request("DELETE", path).ok();
     }
@@ -384,15 +383,14 @@ abstract class SearchSinkContract extends SinkContract {
     sink.write(FIRST, List.of(put("1", 2)));
     sink.refresh(FIRST);
 
-    assertThatThrownBy(
-            () ->
-                sink.scan(
-                    FIRST,
-                    0,
-                    1,
-                    page -> {
-                      throw new IllegalStateException("enough");
-                    }))
+    assertThatThrownBy(() ->
+            sink.scan(
+                FIRST,
+                0,
+                1,
+                page -> {
+                  throw new IllegalStateException("enough");
+                }))
         .hasMessage("enough");
 
     JsonNode searches = send("GET", "items_000001/_stats/search", "").at("/_all/total/search");
@@ -410,6 +408,6 @@ abstract class SearchSinkContract extends SinkContract {
         .ok()
         .findValue("index")
         .propertyStream()
-        .collect(toMap(Map.Entry::getKey, setting -> setting.getValue().asText()));
+        .collect(toMap(Map.Entry::getKey, setting -> setting.getValue().asString()));
   }
 }

@@ -2,7 +2,6 @@ package dev.pgbell.sink.infinispan;
 
 import static dev.pgbell.testing.Json.json;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.Definition;
 import dev.pgbell.PgbellBuilder;
 import dev.pgbell.sink.SinkConvergence;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.infinispan.manager.DefaultCacheManager;
+import tools.jackson.databind.JsonNode;
 
 class InfinispanConvergenceIT extends SinkConvergence {
   private final InfinispanSink cache = new InfinispanSink(sandbox.own(new DefaultCacheManager()));

@@ -176,17 +176,16 @@ final class InfinispanSink implements Sink {
   public void scan(Destination destination, int slice, int slices, Consumer<List<Address>> pages) {
     List<Address> page = new ArrayList<>();
     try (var entries = cacheOf(destination).entrySet().iterator()) {
-      entries.forEachRemaining(
-          entry -> {
-            if (entry.getValue().json() != null
-                && Math.floorMod(entry.getKey().hashCode(), slices) == slice) {
-              page.add(new Address(entry.getKey(), null));
-            }
-            if (page.size() == 1000) {
-              pages.accept(List.copyOf(page));
-              page.clear();
-            }
-          });
+      entries.forEachRemaining(entry -> {
+        if (entry.getValue().json() != null
+            && Math.floorMod(entry.getKey().hashCode(), slices) == slice) {
+          page.add(new Address(entry.getKey(), null));
+        }
+        if (page.size() == 1000) {
+          pages.accept(List.copyOf(page));
+          page.clear();
+        }
+      });
     }
     pages.accept(page);
   }

@@ -1,6 +1,5 @@
 package dev.pgbell.sink.table;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgbell.Definition;
 import dev.pgbell.PgbellBuilder;
 import dev.pgbell.sink.SinkConvergence;
@@ -8,6 +7,7 @@ import dev.pgbell.testing.Database;
 import dev.pgbell.testing.Sandbox;
 import dev.pgbell.testing.TcpProxy;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /** The tables are in another database, behind a network of their own. */
 class TableConvergenceIT extends SinkConvergence {

@@ -34,8 +34,9 @@ class TableSinkContractIT extends SinkContract {
         .db()
         .execute(
             """
-        INSERT INTO items_000001 (_id, _version, _deleted_at)
-        VALUES ('old', 3, now() - interval '2 hours'), ('recent', 3, now() - interval '30 minutes')""");
+            INSERT INTO items_000001 (_id, _version, _deleted_at)
+            VALUES ('old', 3, now() - interval '2 hours'), ('recent', 3, now() - interval '30 minutes')\
+            """);
     sink.write(Samples.FIRST, List.of(Samples.put("empty", 2, "{ }")));
     assertThat(sandbox.db().column("SELECT _id FROM items_000001"))
         .containsExactlyInAnyOrder("recent", "empty");

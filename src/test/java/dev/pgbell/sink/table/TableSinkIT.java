@@ -41,7 +41,8 @@ class TableSinkIT {
           (1, e'it''s\\n"a" 🔔', 12345678901234567890.10, 1e300, 0.1, gen_random_uuid(), 'infinity', '2024-02-03 04:05:06.789+02',
            '{{1,NULL},{3,4}}', '{2024-01-01}', '10.0.0.1', '[1,5)', '[1, {"a": null}]', 'x');
         INSERT INTO product (id, name) VALUES (2, 'plain'), (3, 'doomed');
-        INSERT INTO tag VALUES (1, 'b'), (1, 'a')""");
+        INSERT INTO tag VALUES (1, 'b'), (1, 'a')\
+        """);
   }
 
   @Test
@@ -52,14 +53,16 @@ class TableSinkIT {
     assertThat(
             db.text(
                 """
-            SELECT string_agg(format_type(atttypid, NULL), ', ' ORDER BY attnum) FROM pg_attribute
-            WHERE attrelid = '"Flat?"'::regclass"""))
+                SELECT string_agg(format_type(atttypid, NULL), ', ' ORDER BY attnum) FROM pg_attribute
+                WHERE attrelid = '"Flat?"'::regclass\
+                """))
         .isEqualTo(
             "text, integer, text, numeric, numeric, real, uuid, date, timestamp with time zone, integer[], date[], inet, jsonb, jsonb, text, jsonb, bigint");
     assertThat(
             db.column(
                 """
-            SELECT concat_ws(' ', flat.id, tags, tag_count) FROM "Flat?" flat JOIN product USING (name, price, code, seen, sizes, days, host, ratio)"""))
+                SELECT concat_ws(' ', flat.id, tags, tag_count) FROM "Flat?" flat JOIN product USING (name, price, code, seen, sizes, days, host, ratio)\
+                """))
         .containsExactly("1 [\"a\", \"b\"] 2");
     assertThat(db.number("SELECT count(*) FROM pg_indexes WHERE tablename = 'Flat?_000001'"))
         .isEqualTo(4);
@@ -73,7 +76,8 @@ class TableSinkIT {
     db.execute(
         """
         UPDATE "Flat?_000001" SET name = NULL WHERE id = 1; DELETE FROM "Flat?_000001" WHERE id = 2;
-        INSERT INTO "Flat?_000001" (_id, _version) VALUES ('9', 2)""");
+        INSERT INTO "Flat?_000001" (_id, _version) VALUES ('9', 2)\
+        """);
     assertThat(pgbell.run("verify", "products").hasStatus(1).out())
         .contains("1 missing, 1 stale, 0 duplicated, 1 left over");
     pgbell.run("verify", "products", "--repair");
@@ -115,12 +119,11 @@ class TableSinkIT {
             "sink: {table: flat, database: reports}", "Add it under \"databases\"",
             "sink: flat", "For a table, write",
             "columns: [id]", "\"elasticsearch\" is missing")
-        .forEach(
-            (keys, message) -> {
-              configure("indexes: {products: {table: product, " + keys + "}}");
-              Result result = pgbell.run("check").hasStatus(2);
-              assertThat(result.out() + result.err()).contains(message);
-            });
+        .forEach((keys, message) -> {
+          configure("indexes: {products: {table: product, " + keys + "}}");
+          Result result = pgbell.run("check").hasStatus(2);
+          assertThat(result.out() + result.err()).contains(message);
+        });
 
     configure("indexes: {products: {table: product, sink: {table: tag}}}");
     assertThat(pgbell.run("run", "--migrate", "--once").hasStatus(1).err())
