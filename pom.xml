@@ -91,6 +91,12 @@
       <groupId>com.impossibl.pgjdbc-ng</groupId>
       <artifactId>pgjdbc-ng</artifactId>
       <version>0.8.9</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-codec</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- Named here, since the version chosen above would not reach an embedding application. -->
     <dependency>
@@ -633,7 +639,7 @@
         <version>3.7.0</version>
         <configuration>
           <!-- Failsafe does not read -DskipTests by itself. -->
-          <skipTests>${skipTests}</skipTests>
+          <skipITs>${skipTests}</skipITs>
           <forkCount>1</forkCount>
           <reuseForks>true</reuseForks>
           <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>

@@ -90,8 +90,6 @@ public final class Main {
     System.setProperty("sun.net.httpserver.maxReqTime", "5");
     System.setProperty("sun.net.httpserver.maxRspTime", "30");
     System.setProperty("sun.net.httpserver.nodelay", "true");
-    // The listener's driver would use sun.misc.Unsafe, which Java 24 and later warn about.
-    System.setProperty("io.netty.noUnsafe", "true");
     PrintWriter out = new PrintWriter(System.out, true, UTF_8);
     PrintWriter err = new PrintWriter(System.err, true, UTF_8);
     Thread main = Thread.currentThread();

@@ -50,6 +50,8 @@ final class ListenerSettings {
     settings.setProperty("network.timeout", String.valueOf(TIMEOUT_SECONDS * 1000));
     settings.setProperty("housekeeper", "false");
     settings.setProperty("protocol.io.threads", "1");
+    // Looking for a native transport makes Java warn in an application that embeds pgbell.
+    settings.setProperty("protocol.io.mode", "nio");
     return Optional.of(settings);
   }
 }

@@ -52,7 +52,7 @@ class ExampleProjectIT {
             "-cp",
             classPath + File.pathSeparator + "examples/embedded/target/classes",
             "example.Articles");
-    assertThat(output).contains("checked 1 document, no differences");
+    assertThat(output).contains("checked 1 document, no differences").doesNotContain("WARNING");
     assertThat(sandbox.search().source("articles", 1).get("words").asInt()).isEqualTo(6);
   }
 

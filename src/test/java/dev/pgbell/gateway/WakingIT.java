@@ -38,6 +38,12 @@ class WakingIT extends ProductScenario {
     awaitPrice(42, 20);
 
     String listener = awaitSleep(db);
+    // A second connection would mean that pgjdbc-ng has failed, and the other driver stands in.
+    eventually(() ->
+        assertThat(
+                db.column(
+                    "SELECT pid FROM pg_stat_activity WHERE application_name = 'pgbell listener' AND datname = current_database()"))
+            .containsExactly(listener));
     db.text("SELECT pg_terminate_backend(?::integer)", listener);
     eventually(() -> assertThat(awaitSleep(db)).isNotEqualTo(listener));
     setPriceWhileItSleeps(18);

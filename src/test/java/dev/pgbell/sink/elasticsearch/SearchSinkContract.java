@@ -408,6 +408,6 @@ abstract class SearchSinkContract extends SinkContract {
         .ok()
         .findValue("index")
         .propertyStream()
-        .collect(toMap(Map.Entry::getKey, setting -> setting.getValue().asString()));
+        .collect(toMap(Map.Entry::getKey, setting -> setting.getValue().asString("")));
   }
 }
