@@ -35,7 +35,7 @@ final class BulkUpdateCost implements Measurement {
       captured.update(rig, "product");
     }
     rig.catchUp();
-    rig.db().execute("DROP TABLE twin");
+    rig.db().execute("DROP TABLE twin, twin_children");
     return "%,d rows in %s, and %s with no trigger: %.1fx%n%.0f bytes of WAL for a row, and %.0f with no trigger"
         .formatted(
             rows,

@@ -170,14 +170,17 @@ final class Rig implements AutoCloseable {
   }
 
   /**
-   * Copies the products into the table {@code twin}, which gets no trigger. Both are then laid out
-   * alike, since earlier measurements scatter the products over more pages than a copy has.
+   * Copies the products into the table {@code twin}, which gets their foreign keys and no trigger.
+   * Both are then laid out alike, since earlier measurements scatter the products over more pages
+   * than a copy has.
    */
   void createTwin() {
     db().execute(
             """
             CREATE TABLE twin (LIKE product INCLUDING ALL);
             INSERT INTO twin SELECT * FROM product;
+            ALTER TABLE twin ADD FOREIGN KEY (brand_id) REFERENCES brand;
+            CREATE TABLE twin_children (variant bigint REFERENCES twin, tag bigint REFERENCES twin);
             CLUSTER twin USING twin_pkey;
             CLUSTER product USING product_pkey
             """);

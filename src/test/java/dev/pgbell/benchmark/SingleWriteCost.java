@@ -27,7 +27,7 @@ final class SingleWriteCost implements Measurement {
       }
     }
     rig.awaitDelivery();
-    rig.db().execute("DROP TABLE twin");
+    rig.db().execute("DROP TABLE twin, twin_children");
     return "%s%nwith no trigger: %s".formatted(captured.asLatency(), plain.asLatency());
   }
 
