@@ -409,6 +409,9 @@
             <successCodes>0,130</successCodes>
             <arguments>
               <argument>-Xmx2g</argument>
+              <!-- For the Kafka broker, about which Java would warn. -->
+              <argument>--enable-native-access=ALL-UNNAMED</argument>
+              <argument>--sun-misc-unsafe-memory-access=allow</argument>
               <argument>-Dservers=${servers}</argument>
               <argument>-Dpostgres.version=${postgres.version}</argument>
               <argument>-Dsearch.product=${search.product}</argument>
