@@ -10,6 +10,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -57,16 +59,30 @@ final class PushedListener extends Listener {
     }
   }
 
-  /** The driver has no time limit of its own for connecting. */
+  /**
+   * The driver has no time limit of its own for connecting, and leaves its socket open when it is
+   * interrupted. So an attempt that nobody waits for runs to its end, and is then closed.
+   */
   private static PGConnection connect(String url, Properties settings)
       throws InterruptedException, ExecutionException, TimeoutException {
     ExecutorService thread = Threads.pool("connect", 1);
+    CompletableFuture<PGConnection> attempt =
+        CompletableFuture.supplyAsync(
+            () -> {
+              try {
+                return (PGConnection) new PGDriver().connect(url, settings);
+              } catch (SQLException e) {
+                throw new CompletionException(e);
+              }
+            },
+            thread);
     try {
-      return thread
-          .submit(() -> (PGConnection) new PGDriver().connect(url, settings))
-          .get(CONNECT_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+      return attempt.get(CONNECT_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+    } catch (InterruptedException | TimeoutException abandoned) {
+      var _ = attempt.thenAccept(late -> close(late));
+      throw abandoned;
     } finally {
-      thread.shutdownNow();
+      thread.shutdown();
     }
   }
 }

@@ -25,6 +25,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -120,6 +121,28 @@ class BuilderIT {
                   !before.contains(thread) && !thread.getName().equals("PostgreSQL-JDBC-Cleaner"))
               .isEmpty();
         });
+  }
+
+  @Test
+  void closingWhileTheListenerConnectsLeavesNoConnection() throws Exception {
+    TcpProxy proxy = sandbox.proxyPostgres();
+    Path file = sandbox.configure("indexes: {authors: {table: author}}");
+    try (Pgbell pgbell = Pgbell.builder().file(file).build()) {
+      pgbell.migrate();
+      proxy.delay(Duration.ofMillis(50));
+      pgbell.start();
+      // The first session only probes whether LISTEN works.
+      Set<String> sessions = new HashSet<>();
+      Waiting.await()
+          .pollInterval(Duration.ofMillis(5))
+          .until(() -> {
+            sessions.addAll(
+                db.column(
+                    "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'pgbell listener'"));
+            return sessions.size() > 1;
+          });
+    }
+    eventually(() -> assertThat(connections()).isEmpty());
   }
 
   @Test
