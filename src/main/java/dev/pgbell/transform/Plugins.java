@@ -54,12 +54,16 @@ public final class Plugins implements AutoCloseable {
     try {
       return find(config).open(config.settings().deepCopy(), step.options().deepCopy());
     } catch (RuntimeException | ServiceConfigurationError | LinkageError e) {
-      boolean isForUsers = e instanceof PgbellException || e instanceof IllegalArgumentException;
-      throw new InvalidInputException(
-          "It needs the plugin \""
-              + step.plugin()
-              + "\". "
-              + (isForUsers ? e.getMessage() : "Loading it failed with " + e + "."));
+      String reason =
+          switch (e) {
+            case PgbellException _, IllegalArgumentException _ -> e.getMessage();
+            case LinkageError _ ->
+                "It does not fit this release: "
+                    + e
+                    + ". Compile it against this pgbell.jar, and bundle any other library.";
+            default -> "Loading it failed with " + e + ".";
+          };
+      throw new InvalidInputException("It needs the plugin \"" + step.plugin() + "\". " + reason);
     }
   }
 

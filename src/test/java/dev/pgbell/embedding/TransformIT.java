@@ -201,6 +201,8 @@ class TransformIT {
               public String name() { return "stamp"; }
 
               public Transform open(ObjectNode settings, ObjectNode options) {
+                class NotInTheJar {}
+                if (settings.has("unbundled")) new NotInTheJar();
                 int length = settings.get("password").asString().length();
                 return batch -> batch.forEach(note -> note.source().put(options.get("field").asString(), length));
               }
@@ -225,6 +227,9 @@ class TransformIT {
         .contains("Name its \"jar\"");
     sandbox.configure(indexes + "plugins: {stamp: {jar: stmap.jar}}");
     assertThat(pgbell.run("run", "--once").hasStatus(2).err()).contains("stmap.jar does not exist");
+    sandbox.configure(indexes + "plugins: {stamp: {jar: stamp.jar, unbundled: true}}");
+    assertThat(pgbell.run("run", "--once").hasStatus(2).err())
+        .contains("NotInTheJar", "Compile it against");
     sandbox.configure(indexes + "plugins: {stamp: {jar: stamp.jar, password: hunter2}}");
     pgbell.ok("run", "--once");
 
