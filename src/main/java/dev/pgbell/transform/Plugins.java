@@ -54,14 +54,18 @@ public final class Plugins implements AutoCloseable {
     try {
       return find(config).open(config.settings().deepCopy(), step.options().deepCopy());
     } catch (RuntimeException | ServiceConfigurationError | LinkageError e) {
+      // ServiceLoader wraps what a plugin's constructor or static initializer throws.
+      Throwable cause =
+          e instanceof ServiceConfigurationError ? requireNonNullElse(e.getCause(), e) : e;
+      String named = cause.toString().replaceFirst("\\.$", "");
       String reason =
-          switch (e) {
-            case PgbellException _, IllegalArgumentException _ -> e.getMessage();
+          switch (cause) {
+            case PgbellException _, IllegalArgumentException _ -> cause.getMessage();
             case LinkageError _ ->
                 "It does not fit this release: "
-                    + e
-                    + ". Compile it against this pgbell.jar, and bundle any other library.";
-            default -> "Loading it failed with " + e + ".";
+                    + named
+                    + ". Compile it against this pgbell.jar, which has Jackson 3 (tools.jackson), and bundle what that lacks.";
+            default -> "Loading it failed with " + named + ".";
           };
       throw new InvalidInputException("It needs the plugin \"" + step.plugin() + "\". " + reason);
     }

@@ -198,11 +198,14 @@ class TransformIT {
             import dev.pgbell.spi.*;
 
             public class Stamp implements Plugin {
+              public static class Unbundled extends Stamp {
+                static class NotInTheJar {}
+                static final Object HELPER = new NotInTheJar();
+              }
+
               public String name() { return "stamp"; }
 
               public Transform open(ObjectNode settings, ObjectNode options) {
-                class NotInTheJar {}
-                if (settings.has("unbundled")) new NotInTheJar();
                 int length = settings.get("password").asString().length();
                 return batch -> batch.forEach(note -> note.source().put(options.get("field").asString(), length));
               }
@@ -212,13 +215,8 @@ class TransformIT {
             ToolProvider.getSystemJavaCompiler()
                 .run(null, null, null, "-proc:none", source.toString()))
         .isZero();
-    try (JarOutputStream jar =
-        new JarOutputStream(Files.newOutputStream(sandbox.folder().resolve("stamp.jar")))) {
-      jar.putNextEntry(new JarEntry("Stamp.class"));
-      Files.copy(source.resolveSibling("Stamp.class"), jar);
-      jar.putNextEntry(new JarEntry("META-INF/services/dev.pgbell.spi.Plugin"));
-      jar.write("Stamp".getBytes(UTF_8));
-    }
+    pack("stamp.jar", "Stamp");
+    pack("unbundled.jar", "Stamp$Unbundled", "Stamp");
     Cli pgbell = new InProcessCli(sandbox);
     String indexes = "indexes: {notes: {table: note, plugins: [stamp: {field: stamped}]}}\n";
 
@@ -227,7 +225,7 @@ class TransformIT {
         .contains("Name its \"jar\"");
     sandbox.configure(indexes + "plugins: {stamp: {jar: stmap.jar}}");
     assertThat(pgbell.run("run", "--once").hasStatus(2).err()).contains("stmap.jar does not exist");
-    sandbox.configure(indexes + "plugins: {stamp: {jar: stamp.jar, unbundled: true}}");
+    sandbox.configure(indexes + "plugins: {stamp: {jar: unbundled.jar}}");
     assertThat(pgbell.run("run", "--once").hasStatus(2).err())
         .contains("NotInTheJar", "Compile it against");
     sandbox.configure(indexes + "plugins: {stamp: {jar: stamp.jar, password: hunter2}}");
@@ -237,6 +235,19 @@ class TransformIT {
     assertThat(db.text("SELECT plan::text FROM pgbell.definition"))
         .contains("stamped")
         .doesNotContain("hunter2");
+  }
+
+  /** The first class is the plugin. */
+  private void pack(String file, String... classes) throws IOException {
+    try (JarOutputStream jar =
+        new JarOutputStream(Files.newOutputStream(sandbox.folder().resolve(file)))) {
+      for (String name : classes) {
+        jar.putNextEntry(new JarEntry(name + ".class"));
+        Files.copy(sandbox.folder().resolve(name + ".class"), jar);
+      }
+      jar.putNextEntry(new JarEntry("META-INF/services/dev.pgbell.spi.Plugin"));
+      jar.write(classes[0].getBytes(UTF_8));
+    }
   }
 
   private PgbellBuilder builder() {
